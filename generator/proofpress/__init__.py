@@ -1,0 +1,1 @@
+"""Finds the definitions that a Lean theorem rests on, and publishes them."""

@@ -1,0 +1,24 @@
+"""The error that users see."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(Exception):
+    """Bad input. The message gives the cause and the remedy."""
+
+
+def did_you_mean(candidates: Iterable[str]) -> str:
+    listed = list(candidates)
+    return f" Did you mean {' or '.join(listed)}?" if listed else ""
+
+
+def nearest(word: str, known: Iterable[str]) -> list[str]:
+    return difflib.get_close_matches(word, sorted(known), n=3, cutoff=0.6)
+
+
+def some_of(items: Iterable[str], most: int = 10) -> str:
+    """An indented list for a message, cut short if it is long."""
+    listed = list(items)
+    rest = [f"and {len(listed) - most} more"] if len(listed) > most else []
+    return "".join(f"\n  {item}" for item in listed[:most] + rest)

@@ -1,0 +1,84 @@
+"""Options that several commands share. The product is imported only when a command runs."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+if TYPE_CHECKING:
+    from proofpress.document.view import Settings
+    from proofpress.operations.project import Project
+
+Command = Callable[..., None]
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_PROJECT_OPTIONS = (
+    click.option(
+        "-p",
+        "--project",
+        "folder",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        metavar="DIR",
+        help="The Lake project. Default: found upwards from here.",
+    ),
+    click.option(
+        "--review", type=_FOLDER, metavar="DIR", help="The review folder. Default: review/ in the project."
+    ),
+    click.option(
+        "--root",
+        "roots",
+        multiple=True,
+        metavar="MODULE",
+        help="This module and those below it that it imports are the project. Default: the default targets.",
+    ),
+)
+_DOCUMENT_OPTIONS = (
+    click.option(
+        "--engine",
+        type=click.Choice(["typst", "weasyprint"], case_sensitive=False),
+        default="typst",
+        help="What sets a PDF. Default: typst.",
+    ),
+    click.option("--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="Default: a4."),
+    click.option("--margin", type=float, metavar="MM", help="From 10 to 40. Default: 22."),
+    click.option("--font-size", type=int, metavar="PT", help="10, 11 or 12. Default: 11."),
+    click.option("--code-size", type=float, metavar="PT", help="From 6 to 12, in halves. Default: 8.5."),
+    click.option("--contents/--no-contents", default=None, help="A table of contents. Default: yes."),
+)
+
+
+def with_project(command: Command) -> Command:
+    """Gives a command the Project that the options name."""
+
+    @functools.wraps(command)
+    def run(folder: Path | None, review: Path | None, roots: tuple[str, ...], **rest: Any) -> None:
+        from proofpress.operations.project import Project
+
+        if review and not review.is_dir() and command.__name__ != "keep":
+            raise click.BadParameter(f"there is no folder {review}.", param_hint="--review")
+        command(Project(folder, review, roots), **rest)
+
+    return functools.reduce(lambda inner, option: option(inner), reversed(_PROJECT_OPTIONS), run)
+
+
+def with_document_options(command: Command) -> Command:
+    return functools.reduce(lambda inner, option: option(inner), reversed(_DOCUMENT_OPTIONS), command)
+
+
+def settings_of(project: "Project", given: dict[str, Any]) -> "Settings":
+    """The configured settings, under those given on the command line."""
+    import msgspec
+
+    from proofpress.document.view import Settings
+
+    chosen = {
+        name: int(value) if isinstance(value, float) and value.is_integer() else value
+        for name, value in given.items()
+        if value is not None
+    }
+    try:
+        return Settings(**msgspec.structs.asdict(project.review.configuration.document) | chosen)
+    except ValueError as error:
+        raise click.UsageError(f"{str(error).capitalize()}.") from None

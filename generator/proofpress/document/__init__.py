@@ -1,0 +1,1 @@
+"""From a Build and a view to a Document. Pure."""

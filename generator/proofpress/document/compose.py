@@ -1,0 +1,205 @@
+"""A view's document, which is its board read from the lowest item up, and a module's."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from proofpress.document import model
+from proofpress.document.board import Box, lay_out
+from proofpress.document.clusters import EXTERNAL, Cluster, cluster_tree
+from proofpress.document.entries import Entries
+from proofpress.document.model import Document, EntryItem, Item, Note, NoteItem, Section, SectionItem
+from proofpress.document.view import Point, Settings, View
+from proofpress.graph.graph import Graph
+from proofpress.graph.model import STANDARD_AXIOMS, ModuleProofs
+from proofpress.graph.names import components
+from proofpress.graph.query import Call, parse, quoted, unparse
+from proofpress.graph.selection import select
+
+MAX_DECLARATIONS = 10_000
+MODEL_VERSION = 10
+
+
+@dataclass(frozen=True)
+class Scope:
+    """What a view holds on one build."""
+
+    view_id: str
+    view: View
+    printed: set[str]
+    counted: set[str]
+    """Outside the project, and not printed."""
+    gaps: list[str]
+
+
+def scope_of(graph: Graph, view_id: str, view: View, lenient: bool = False) -> Scope:
+    """With `lenient`, a name that is gone is a gap in the document and not an error."""
+    gaps: list[str] = []
+    members = select(graph, view.scope, gaps if lenient else None)
+    printed = {name for name in members if graph[name].is_read}
+    if parse(view.scope) == Call("all"):
+        # Of a dependency, only what the project's own declarations mean or assume.
+        axioms = {axiom for name in graph.own for axiom in graph[name].nonstandard_axioms}
+        printed &= graph.tcb(graph.own | axioms)
+    if unread := sorted(name for name in members - graph.trusted if not graph[name].is_read):
+        gaps.append(f"This build did not read {len(unread):,} untrusted declarations, such as {unread[0]}.")
+    return Scope(view_id, view, printed, members - printed, gaps)
+
+
+def modules_to_elaborate(graph: Graph, scopes: Iterable[Scope]) -> list[str]:
+    return sorted({graph[n].module for scope in scopes for n in scope.printed if graph[n].needs_elaboration})
+
+
+@dataclass(frozen=True)
+class Composer:
+    graph: Graph
+    proofs: Mapping[str, ModuleProofs] = field(default_factory=dict)
+    settings: Settings = field(default_factory=Settings)
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    docs: Mapping[str, str] = field(default_factory=dict)
+    """Where the libraries under each module prefix publish their docs."""
+    past: model.Past | None = None
+
+    @property
+    def project_title(self) -> str:
+        return self.title or self.graph.build.project
+
+    def view_document(self, scope: Scope, absence: str | None = None) -> Document:
+        """With `absence`, only its head, and that reason why there is no more."""
+        view = scope.view
+        scope_text = unparse(parse(view.scope))
+        title = view.title or (self.project_title if scope_text == "all" else scope_text)
+        info = model.ViewInfo(scope.view_id, title, scope_text, view.clustering, list(view.hide))
+        entries = Entries(self.graph, self.proofs, self.docs)
+        if absence:
+            return self._document(info, [], entries, scope.counted, [*scope.gaps, absence])
+        gaps = list(scope.gaps)
+        items = _outline(self.board(scope, gaps), entries, itertools.count(1), [], "")
+        return self._document(info, items, entries, scope.counted, gaps)
+
+    def board(self, scope: Scope, gaps: list[str]) -> Box:
+        """Whatever the view arranges that is not there is added to `gaps`."""
+        view = scope.view
+        tree = cluster_tree(self.graph, scope.printed, view.clustering, view.hide)
+        whole = cluster_tree(self.graph, scope.printed, view.clustering, ()) if view.hide else tree
+        keys = {cluster.key for cluster in whole.descendants()}
+        gaps += [f"There is no cluster {key} to hide." for key in view.hide if key not in keys]
+        drawn = keys.difference(view.hide)
+        gaps += [f"There is no cluster {key} to pin." for key in view.cluster_pins if key not in drawn]
+        return lay_out(self.graph, tree, self._pins(scope, gaps), view.cluster_pins)
+
+    def front_document(self) -> Document:
+        """What the project says of itself: the first docstring of a lone root that declares nothing."""
+        entries = Entries(self.graph, self.proofs, self.docs)
+        roots = [self.graph.modules[root] for root in self.graph.build.roots]
+        docs = roots[0].docs[:1] if len(roots) == 1 and not roots[0].declarations else []
+        items: list[Item] = []
+        for _, text in docs:
+            prose = entries.prose(text)
+            prose = prose[1:] if prose and isinstance(prose[0], model.Heading) else prose
+            items.append(NoteItem(Note(id="note:introduction", kind="module", text=prose)))
+        info = model.ViewInfo("", self.project_title, "all", "namespace", [])
+        return self._document(info, items, entries, self.graph.declarations.keys() - self.graph.own, [])
+
+    def module_document(self, name: str) -> Document:
+        """Its declarations and its own prose, in the order of the text."""
+        module = self.graph.modules[name]
+        entries = Entries(self.graph, self.proofs, self.docs)
+        lined: list[tuple[float, Item]] = []
+        for line, text in module.docs if module.origin == "project" else ():
+            following = next((each for each in module.declarations if (each.line or 0) > line), None)
+            prose = entries.prose(text, namespace=following.namespace if following else "")
+            lined.append((line, NoteItem(Note(id=f"note:{line}", kind="module", text=prose))))
+        for each in module.declarations:
+            if each.is_read:
+                lined.append((each.line or float("inf"), EntryItem(entries.entry(each.name))))
+        items = [item for _, item in sorted(lined, key=lambda pair: pair[0])]
+        info = model.ViewInfo(name, name, f"file({quoted(name)})", "module", [])
+        return self._document(info, items, entries, set(), [])
+
+    def _head(self, title: str, outside: Iterable[str]) -> model.Head:
+        build = self.graph.build
+        shares = Counter(components(self.graph[name].module)[0] for name in outside)
+        largest_first = sorted(shares.items(), key=lambda share: (-share[1], share[0]))
+        return model.Head(
+            title=title,
+            author=" and ".join(filter(None, [", ".join(self.authors[:-1]), *self.authors[-1:]])),
+            project=self.project_title,
+            roots=build.roots,
+            fingerprint=build.id,
+            commit=build.commit and model.CommitInfo(build.commit.hash, None, build.commit.dirty),
+            toolchain=build.toolchain,
+            past=self.past,
+            trusted=model.Trusted(self.graph.standing.trust.prefixes, list(STANDARD_AXIOMS)),
+            outside=model.Outside(shares.total(), [model.Share(*share) for share in largest_first]),
+        )
+
+    def _pins(self, scope: Scope, gaps: list[str]) -> dict[str, Point]:
+        pins = {}
+        for written, point in scope.view.pins.items():
+            name = self.graph.find(written)
+            if name in scope.printed:
+                pins[name] = point
+            else:
+                reason = f"{written} is not in this view." if name else self.graph.unknown(written)
+                gaps.append(f"A pin has no effect. {reason}")
+        return pins
+
+    def _document(
+        self, view: model.ViewInfo, items: list[Item], entries: Entries, outside: set[str], gaps: list[str]
+    ) -> Document:
+        parts = [part for _, part in model.in_reading_order(items)]
+        counts = Counter(map(type, parts))
+        if uncut := sum(isinstance(part, model.Entry) and bool(part.code.text_cut) for part in parts):
+            some = "One definition here" if uncut == 1 else f"{uncut:,} definitions here"
+            gaps.append(f"{some} may show proofs: only those that the parser can tell from data are cut.")
+        return Document(
+            version=MODEL_VERSION,
+            settings=self.settings,
+            view=view,
+            head=self._head(view.title, outside),
+            items=items,
+            count=model.Count(counts[model.Entry], counts[Section], counts[Note]),
+            references=[],
+            gaps=gaps,
+            places=dict(sorted(entries.places.items())),
+        )
+
+
+def refusal(scope: Scope) -> str | None:
+    """Why a scope cannot be a document."""
+    if not scope.printed:
+        return "The scope holds no declaration of the project."
+    if len(scope.printed) > MAX_DECLARATIONS:
+        count = f"{len(scope.printed):,} declarations, and a document holds at most {MAX_DECLARATIONS:,}"
+        return f"The scope holds {count}. Narrow it."
+    return None
+
+
+def _outline(box: Box, entries: Entries, numbers: Iterator[int], path: list[int], above: str) -> list[Item]:
+    """`path` numbers the section that the box is, and `above` is its title."""
+    inside = box.from_the_bottom()
+    if not path:
+        # Declarations outside every section could not be told from the last one's.
+        inside.sort(key=lambda item: isinstance(item.subject, Cluster))
+    items: list[Item] = []
+    sections = itertools.count(1)
+    for item in inside:
+        if isinstance(item.subject, str):
+            items.append(EntryItem(entries.entry(item.subject, next(numbers))))
+            continue
+        key, here = item.subject.key, [*path, next(sections)]
+        title = "Outside the project" if key == EXTERNAL else item.subject.label
+        title = f"{above}.{title}" if len(here) > 4 else title
+        section = Section(
+            id=f"section:{key}",
+            key=key,
+            title=title,
+            level=min(len(here), 4),
+            number=".".join(map(str, here)) if len(here) <= 3 else "",
+            items=_outline(item, entries, numbers, here, title),
+        )
+        items.append(SectionItem(section))
+    return items

@@ -1,0 +1,151 @@
+"""A declaration's code as it is printed: without its docstring, and with a mark for each proof."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+
+from proofpress.document.lexer import tokens
+from proofpress.document.model import Code, Token
+from proofpress.graph.model import Declaration, Module, ModuleProofs, Proof
+
+MARK = "…"
+
+Linked = tuple[str, str, int | None]
+"""A token, and the index in its module's `mentions` of what it names."""
+
+_BETWEEN_STEPS = re.compile(r"[\s;]*")
+
+
+def plain_code(text: str, lean: bool = True) -> Code:
+    stream = tokens(text) if lean else [("text", text)]
+    return _code(((kind, word, None) for kind, word in stream), [])
+
+
+def code_of(declaration: Declaration, module: Module, found: ModuleProofs | None) -> Code:
+    """`found` is what elaborating the module found, if it was elaborated."""
+    if declaration.span is None or module.text is None:
+        return elaborated_code(declaration)
+    start, end = declaration.span
+    start = _after_docstring(module.text, start, end)
+    is_exact = found is not None and not found.failure
+    inside = _proofs_within(found.proofs, start, end) if found else []
+    if declaration.is_proof and declaration.kind != "axiom":
+        value = declaration.value or next((proof.span for proof in inside if proof.span[1] == end), None)
+        if value is None:
+            return elaborated_code(declaration)
+        stream = [*_linked(module, start, value[0])]
+        code = _code(_ending_in_mark(stream), module.mentions, _indent(module.text, start))
+        code.proof_elided = True
+        return code
+    cuts = merged([*inside, *map(Proof, declaration.decreasing)], module.text)
+    code = _code(_cut(module, start, end, cuts), module.mentions, _indent(module.text, start))
+    code.proofs_cut = len(cuts)
+    code.text_cut = "unread" if declaration.needs_elaboration and not is_exact else None
+    if declaration.elaborated:
+        code.lines += plain_code(f"\n-- which Lean elaborates to\n{declaration.elaborated}").lines
+    return code
+
+
+def elaborated_code(declaration: Declaration) -> Code:
+    heading = f"{declaration.kind} {declaration.statement or declaration.plain_name}"
+    text = declaration.elaborated or heading
+    stream: list[Linked] = [
+        ("elided", MARK, None) if w == "⋯" else (kind, w, None) for kind, w in tokens(text)
+    ]
+    is_proved = declaration.is_proof and declaration.kind != "axiom"
+    code = _code(_ending_in_mark(stream) if is_proved else stream, [])
+    code.source = "statement"
+    code.proof_elided = is_proved
+    return code
+
+
+def merged(proofs: Iterable[Proof], text: str) -> list[Proof]:
+    """In order and disjoint. Consecutive steps of one tactic proof become one cut."""
+    cuts: list[Proof] = []
+    for proof in sorted(proofs, key=lambda proof: (proof.span[0], -proof.span[1])):
+        (start, end), last = proof.span, cuts[-1] if cuts else None
+        if last and (start < last.span[1] or _are_steps(text[last.span[1] : start], last, proof)):
+            if end > last.span[1]:
+                cuts[-1] = Proof((last.span[0], end), step=last.step)
+        else:
+            cuts.append(proof)
+    return cuts
+
+
+def _are_steps(between: str, first: Proof, second: Proof) -> bool:
+    return first.step and second.step and bool(_BETWEEN_STEPS.fullmatch(between))
+
+
+def _proofs_within(proofs: Sequence[Proof], start: int, end: int) -> list[Proof]:
+    first, last = (bisect_left(proofs, offset, key=lambda proof: proof.span[0]) for offset in (start, end))
+    return [proof for proof in proofs[first:last] if proof.span[1] <= end]
+
+
+def _after_docstring(text: str, start: int, end: int) -> int:
+    if not text.startswith("/--", start):
+        return start
+    rest = text[start + len(next(tokens(text[start:end]))[1]) : end]
+    return end - len(rest.lstrip())
+
+
+def _indent(text: str, start: int) -> int:
+    before = text[text.rfind("\n", 0, start) + 1 : start]
+    return len(before) - len(before.lstrip(" "))
+
+
+def _linked(module: Module, start: int, end: int) -> Iterator[Linked]:
+    """The tokens of a span. One such as `xs.map.length` is split where it names several things."""
+    links = module.links
+    index = bisect_left(links, (start,))
+    for kind, word in tokens((module.text or "")[start:end]):
+        stop = start + len(word)
+        taken = start
+        while index < len(links) and links[index][0] < stop:
+            first, last, mention = links[index]
+            index += 1
+            if kind == "ident" and taken <= first and last <= stop:
+                if first > taken:
+                    yield kind, word[taken - start : first - start], None
+                yield kind, word[first - start : last - start], mention
+                taken = last
+        if taken < stop:
+            yield kind, word[taken - start :], None
+        start = stop
+
+
+def _cut(module: Module, start: int, end: int, cuts: Sequence[Proof]) -> Iterator[Linked]:
+    for cut in cuts:
+        yield from _linked(module, start, cut.span[0])
+        if cut.claim:
+            yield from [("op", "(", None), ("elided", MARK, None)]
+            yield from ((kind, word, None) for kind, word in tokens(f" : {cut.claim})"))
+        else:
+            yield "elided", MARK, None
+        start = cut.span[1]
+    yield from _linked(module, start, end)
+
+
+def _ending_in_mark(stream: list[Linked]) -> list[Linked]:
+    while stream and (stream[-1][0] == "text" or stream[-1][1] == ":="):
+        stream.pop()
+    ends_in_comment = bool(stream) and stream[-1][0] == "comment" and stream[-1][1].startswith("--")
+    return [*stream, ("text", "\n  " if ends_in_comment else " ", None), ("elided", f":= {MARK}", None)]
+
+
+def _code(stream: Iterable[Linked], mentions: Sequence[tuple[str, str]], indent: int = 0) -> Code:
+    lines: list[list[Token]] = [[]]
+    links = []
+    for kind, word, mention in stream:
+        if mention is not None:
+            links.append((len(lines) - 1, len(lines[-1]), mentions[mention][1]))
+        if "\n" not in word:
+            lines[-1].append((kind, word))
+            continue
+        first, *rest = word.split("\n")
+        if first and kind != "text" or first.strip():
+            lines[-1].append((kind, first))
+        for piece in rest:
+            # The spaces inside a string are its content.
+            piece = piece if kind == "string" else piece[:indent].lstrip(" ") + piece[indent:]
+            lines.append([(kind, piece)] if piece else [])
+    return Code(lines=lines, proof_elided=False, source="source", links=links)

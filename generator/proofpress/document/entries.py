@@ -1,0 +1,114 @@
+"""Each declaration as a document prints it, and where the names in it lead."""
+
+from collections.abc import Mapping
+from urllib.parse import quote
+
+from proofpress.document.elision import code_of, plain_code
+from proofpress.document.lexer import tokens
+from proofpress.document.markup import blocks_of
+from proofpress.document.model import Block, Code, Entry, Place, Token
+from proofpress.document.variables import unwritten_binders
+from proofpress.graph.graph import Graph
+from proofpress.graph.model import Declaration, Module, ModuleProofs
+from proofpress.graph.names import components, prefixes, unescaped
+
+_CORE_DOCS = "https://lean-lang.org/doc/api/"
+_MATHLIB_DOCS = "https://leanprover-community.github.io/mathlib4_docs/"
+PUBLISHED_DOCS = {
+    **dict.fromkeys(["Init", "Lake", "Lean", "Std"], _CORE_DOCS),
+    **dict.fromkeys(["Aesop", "Batteries", "Mathlib", "Plausible", "ProofWidgets", "Qq"], _MATHLIB_DOCS),
+}
+
+
+def short_name(declaration: Declaration, code: list[Token]) -> str:
+    if declaration.kind == "notation":
+        symbols = [word[1:-1].strip() for kind, word in code if kind == "string"]
+        rules = [word for _, word in code if word in ("macro_rules", "elab_rules")]
+        if label := " ".join(rules[:1] or symbols[:3]).strip():
+            return label
+    parts = components(declaration.plain_name)
+    return ".".join(parts[-2:]) if parts[-1].isdigit() or len(parts[-1]) <= 2 else parts[-1]
+
+
+class Entries:
+    """Makes the entries of one document, and gathers the places that they link to."""
+
+    def __init__(self, graph: Graph, proofs: Mapping[str, ModuleProofs], docs: Mapping[str, str]) -> None:
+        self.graph = graph
+        self.proofs = proofs
+        self.docs = {**PUBLISHED_DOCS, **docs}
+        self.places: dict[str, Place] = {}
+        self._homes: dict[str, dict[str, str]] = {}
+
+    def entry(self, name: str, number: int | None = None) -> Entry:
+        declaration = self.graph[name]
+        module = self.graph.modules[declaration.module]
+        code = code_of(declaration, module, self.proofs.get(module.name))
+        printed = [token for line in code.lines for token in (*line, ("text", "\n"))]
+        for *_, linked in code.links:
+            self._note_place(linked, module)
+        is_written = code.source == "source" and declaration.kind != "notation"
+        variables = unwritten_binders(declaration, module.text or "", printed) if is_written else ""
+        return Entry(
+            id=name,
+            name=name,
+            short=short_name(declaration, printed),
+            kind=declaration.kind,
+            module=module.name,
+            file=module.file,
+            line=declaration.line,
+            doc=self.prose(declaration.doc, declaration) if declaration.doc else None,
+            code=code,
+            number=number,
+            variables=plain_code(variables) if variables else None,
+            external=module.origin != "project",
+            axioms=declaration.nonstandard_axioms,
+            remarks=self._remarks(declaration, code),
+        )
+
+    def prose(self, text: str, about: Declaration | None = None, namespace: str = "") -> list[Block]:
+        """A name in backticks is a link where it can mean only one declaration."""
+        namespace = ".".join(components(about.plain_name)[:-1]) if about else namespace
+        spaces = ["", *(f"{prefix}." for prefix in prefixes(namespace) if prefix)]
+
+        def resolve(word: str) -> str | None:
+            found = {self.graph.find(space + word) for space in spaces} - {None}
+            name = found.pop() if len(found) == 1 else None
+            if name is None or not self.graph[name].is_read:
+                return None
+            if about and (name == about.name or self._is_bound(word, about, name)):
+                return None
+            self._note_place(name, None)
+            return name
+
+        return blocks_of(text, resolve)
+
+    @staticmethod
+    def _is_bound(word: str, about: Declaration, name: str) -> bool:
+        return name not in about.uses and ("ident", word) in tokens(about.statement)
+
+    def _note_place(self, name: str, user: Module | None) -> None:
+        if name in self.places:
+            return
+        if user and user.name not in self._homes:
+            self._homes[user.name] = {mention: home for home, mention in user.mentions}
+        home = self._homes[user.name][name] if user else self.graph[name].module
+        known = self.graph.declarations.get(name)
+        is_read = known is not None and known.module == home and known.is_read
+        base = next((self.docs[p] for p in reversed(prefixes(home)) if p in self.docs), None)
+        url = None
+        if base and name not in self.graph.own:
+            url = f"{base.rstrip('/')}/{quote('/'.join(unescaped(home)))}.html#{quote(name)}"
+        self.places[name] = Place(home, is_read, url)
+
+    def _remarks(self, declaration: Declaration, code: Code) -> list[str]:
+        remarks = [f"{gap[0].upper()}{gap[1:].rstrip('.')}." for gap in declaration.gaps]
+        if code.source == "statement":
+            opening = "Printed" if declaration.span or declaration.gaps else "Generated, and printed"
+            remarks.append(f"{opening} as Lean elaborated it.")
+        found = self.proofs.get(declaration.module)
+        if code.text_cut and found and found.failure:
+            remarks.append(
+                f"Proofs inside it are printed, since elaborating its module failed: {found.failure}"
+            )
+        return remarks

@@ -1,0 +1,283 @@
+"""The Document: what every format prints. Its JSON has the fields of VisualProof's model 10, and more."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from proofpress.document.view import Clustering, Settings
+
+Token = tuple[str, str]
+"""A kind and a text."""
+
+
+class _Node(Struct, kw_only=True, omit_defaults=True, rename="camel"):
+    """Fields with a default are left out of the JSON while they have it."""
+
+
+class Code(
+    _Node,
+    kw_only=True,
+    rename={
+        "source": "from",
+        "proof_elided": "proofElided",
+        "proofs_cut": "proofsCut",
+        "text_cut": "textCut",
+    },
+):
+    lines: list[list[Token]]
+    proof_elided: bool
+    source: Literal["source", "statement"]
+    """`statement` is what Lean elaborated, where no text shows it."""
+    proofs_cut: int = 0
+    text_cut: Literal["unread"] | None = None
+    """Set if proofs inside were not looked for, and so may be printed."""
+    links: list[tuple[int, int, str]] = []
+    """A line, a token on it, and the key in `places` of what it names."""
+
+    @property
+    def text(self) -> str:
+        return "\n".join("".join(word for _, word in line) for line in self.lines)
+
+
+class Inline(_Node):
+    t: Literal["text", "code", "em", "strong", "br", "decl", "math"]
+    s: str
+    id: str | None = None
+    href: str | None = None
+    em: bool = False
+    strong: bool = False
+    """`em` and `strong` add to whatever `t` is."""
+
+    @property
+    def is_em(self) -> bool:
+        return self.em or self.t == "em"
+
+    @property
+    def is_strong(self) -> bool:
+        return self.strong or self.t == "strong"
+
+
+class _Tagged(_Node, tag_field="t"):
+    pass
+
+
+class Paragraph(_Tagged, tag="p"):
+    inl: list[Inline]
+
+
+class Heading(_Tagged, tag="heading"):
+    level: int
+    inl: list[Inline]
+
+
+class Listing(_Tagged, tag="code"):
+    code: Code
+
+
+class Formula(_Tagged, tag="math"):
+    s: str
+
+
+class Bullets(_Tagged, tag="list"):
+    items: list[list[Inline]]
+    """The first paragraph of each item."""
+    more: "list[list[Block]]" = []
+    """The rest of each item, if any has more."""
+    start: int | None = None
+    """The first number of a numbered list."""
+
+    def bodies(self) -> "list[list[Block]]":
+        rests = self.more or [[] for _ in self.items]
+        return [
+            ([Paragraph(first)] if first else []) + rest
+            for first, rest in zip(self.items, rests, strict=True)
+        ]
+
+
+class Quote(_Tagged, tag="quote"):
+    blocks: "list[Block]"
+
+
+class Table(_Tagged, tag="table"):
+    align: list[str]
+    rows: list[list[list[Inline]]]
+    """The first is the header."""
+
+
+class Rule(_Tagged, tag="rule"):
+    pass
+
+
+Block = Paragraph | Heading | Listing | Formula | Bullets | Quote | Table | Rule
+
+
+class Entry(_Node, kw_only=True):
+    id: str
+    name: str
+    short: str
+    kind: str
+    module: str
+    file: str | None
+    line: int | None
+    doc: list[Block] | None
+    code: Code
+    number: int | None = None
+    variables: Code | None = None
+    """Binders that it has but that its own text does not show."""
+    external: bool = False
+    axioms: list[str] = []
+    """The non-standard ones that it reaches."""
+    remarks: list[str] = []
+    """Sentences on how it is printed, and on what could not be."""
+
+
+class Note(_Node, kw_only=True):
+    id: str
+    kind: str
+    text: list[Block] | None
+
+
+class Section(_Node, kw_only=True):
+    id: str
+    key: str
+    title: str
+    level: int
+    items: "list[Item]"
+    number: str = ""
+
+
+class EntryItem(_Tagged, tag="decl"):
+    decl: Entry
+
+
+class NoteItem(_Tagged, tag="note"):
+    note: Note
+
+
+class SectionItem(_Tagged, tag="section"):
+    section: Section
+
+
+Item = EntryItem | NoteItem | SectionItem
+
+
+class ViewInfo(_Node):
+    id: str
+    title: str
+    scope: str
+    clustering: Clustering
+    hidden: list[str]
+
+
+class CommitInfo(_Node):
+    hash: str
+    branch: None
+    """Never filled in: two clones at one commit must print the same."""
+    dirty: bool = False
+
+
+class Past(_Node):
+    snapshot: str
+    at: str
+    when: str
+    places: int
+    not_kept: int
+
+
+class Trusted(_Node):
+    prefixes: list[str]
+    standard_axioms: list[str]
+
+
+class Share(_Node):
+    name: str
+    count: int
+
+
+class Outside(_Node):
+    count: int
+    by: list[Share]
+
+
+class Head(_Node, kw_only=True):
+    title: str
+    author: str
+    project: str
+    roots: list[str]
+    fingerprint: str | None
+    commit: CommitInfo | None
+    toolchain: str
+    past: Past | None
+    trusted: Trusted
+    outside: Outside
+
+
+class Count(_Node):
+    declarations: int
+    sections: int
+    notes: int
+
+
+class Place(_Node):
+    """Where a linked name is described."""
+
+    module: str
+    read: bool
+    """Whether the site has it on its module's page."""
+    url: str | None = None
+
+
+class Document(_Node, kw_only=True):
+    version: int
+    settings: Settings
+    view: ViewInfo
+    head: Head
+    items: list[Item]
+    count: Count
+    references: list[None]
+    gaps: list[str]
+    """What is missing from it, and why."""
+    places: dict[str, Place]
+
+
+class Resumption(Struct):
+    """A section's own items go on after a subsection."""
+
+    section: Section
+
+
+Part = Entry | Note | Section | Resumption
+
+
+def in_reading_order(items: list[Item], within: Section | None = None) -> Iterator[tuple[int, Part]]:
+    """Each part with the level of the section that holds it, which is 0 at the top."""
+    level = within.level if within else 0
+    interrupted = False
+    for item in items:
+        if isinstance(item, SectionItem):
+            yield level, item.section
+            yield from in_reading_order(item.section.items, item.section)
+        else:
+            if interrupted and within:
+                yield level, Resumption(within)
+            yield level, item.decl if isinstance(item, EntryItem) else item.note
+        interrupted = isinstance(item, SectionItem)
+
+
+def prose_of(document: Document) -> Iterator[Block]:
+    """Every block of its docstrings and notes, nested ones too."""
+    pending: list[Block] = []
+    for _, part in in_reading_order(document.items):
+        pending += (
+            part.doc if isinstance(part, Entry) else part.text if isinstance(part, Note) else None
+        ) or []
+    while pending:
+        block = pending.pop()
+        yield block
+        if isinstance(block, Quote):
+            pending += block.blocks
+        elif isinstance(block, Bullets):
+            pending += [inner for body in block.bodies() for inner in body]
+        elif isinstance(block, Table):
+            pending += [Paragraph(cell) for row in block.rows for cell in row]

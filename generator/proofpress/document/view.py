@@ -1,0 +1,42 @@
+"""What a user asks of a document: a view, and the settings that it is printed with."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Point = tuple[float, float]
+Clustering = Literal["namespace", "module"]
+
+MAX_PIN = 1e9
+
+
+class View(Struct, frozen=True, kw_only=True):
+    scope: str
+    title: str = ""
+    clustering: Clustering = "namespace"
+    hide: tuple[str, ...] = ()
+    """Clusters dissolved into their parents."""
+    pins: dict[str, Point] = {}
+    """From the centre of the parent cluster; y grows downwards."""
+    cluster_pins: dict[str, Point] = {}
+
+    def __post_init__(self) -> None:
+        for name, point in (self.pins | self.cluster_pins).items():
+            if not all(abs(value) <= MAX_PIN for value in point):
+                raise ValueError(f"the pin of {name} must lie within {MAX_PIN:,.0f} of the centre")
+
+
+class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
+    paper: Literal["a4", "letter"] = "a4"
+    margin: int | float = 22
+    font_size: int = 11
+    code_size: int | float = 8.5
+    contents: bool = True
+
+    def __post_init__(self) -> None:
+        if not 10 <= self.margin <= 40:
+            raise ValueError(f"the margin must be from 10 to 40 mm, not {self.margin:g}")
+        if self.font_size not in (10, 11, 12):
+            raise ValueError(f"the font size must be 10, 11 or 12, not {self.font_size}")
+        if not 6 <= self.code_size <= 12 or self.code_size * 2 % 1:
+            raise ValueError(f"the code size must be from 6 to 12, in halves, not {self.code_size:g}")

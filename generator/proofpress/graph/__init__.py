@@ -1,0 +1,1 @@
+"""The Build model and the questions asked of it. Pure."""

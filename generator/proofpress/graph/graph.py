@@ -1,0 +1,146 @@
+"""The declarations of a build as a graph: what a theorem rests on, in what order, and why."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from proofpress.base.errors import InputError, did_you_mean, nearest
+from proofpress.graph.model import ANY_SITE, MEANING, Build, Declaration, Origin
+from proofpress.graph.names import components
+from proofpress.graph.standing import Standing
+from proofpress.graph.walks import closure, shortest_path, used_first
+
+
+class Step(NamedTuple):
+    """One declaration on a path, and the sites from which the one before refers to it."""
+
+    name: str
+    sites: int
+
+
+class Graph:
+    def __init__(self, build: Build, standing: Standing | None = None) -> None:
+        self.build = build
+        self.standing = standing or Standing()
+        self.modules = {module.name: module for module in build.modules}
+        self.declarations = {each.name: each for module in build.modules for each in module.declarations}
+
+    def __getitem__(self, name: str) -> Declaration:
+        return self.declarations[name]
+
+    def origin(self, name: str) -> Origin:
+        return self.modules[self[name].module].origin
+
+    @cached_property
+    def position(self) -> dict[str, int]:
+        """The order of the sources: by import, then by line."""
+        return {name: index for index, name in enumerate(self.declarations)}
+
+    def in_source_order(self, names: Iterable[str]) -> list[str]:
+        return sorted(names, key=self.position.__getitem__)
+
+    @cached_property
+    def own(self) -> set[str]:
+        return {d.name for m in self.build.modules if m.origin == "project" for d in m.declarations}
+
+    @cached_property
+    def trusted(self) -> set[str]:
+        covers = self.standing.trust.covers
+        return {d.name for m in self.build.modules for d in m.declarations if covers(d, m.origin)}
+
+    @cached_property
+    def folded(self) -> dict[str, str]:
+        return {name: owner for module in self.build.modules for name, owner in module.folded.items()}
+
+    def find(self, name: str) -> str | None:
+        """The declaration that a name stands for: itself, or the owner of a folded name."""
+        for spelling in (name, unicodedata.normalize("NFC", name)):
+            if spelling in self.declarations:
+                return spelling
+            if spelling in self.folded:
+                return self.folded[spelling]
+        return None
+
+    def resolve(self, name: str) -> str:
+        if found := self.find(name):
+            return found
+        raise InputError(self.unknown(name))
+
+    def unknown(self, name: str) -> str:
+        """Why a name stands for nothing, with the likeliest ones meant."""
+        if clashing := [each.name for each in self.declarations.values() if each.written == name]:
+            return f"{len(clashing)} declarations are written {name}.{did_you_mean(clashing[:5])}"
+        return f"There is no declaration named {name}.{did_you_mean(self._similar(name))}"
+
+    def _similar(self, name: str) -> list[str]:
+        lowered = name.lower()
+        by_ending = [each for each in self.declarations if f".{each.lower()}".endswith(f".{lowered}")]
+        if by_ending:
+            return sorted(by_ending, key=lambda each: (each not in self.own, len(each), each))[:3]
+        by_last_part: dict[str, list[str]] = defaultdict(list)
+        for each in self.declarations:
+            by_last_part[components(each)[-1]].append(each)
+        last_parts = nearest((components(name) or [""])[-1], by_last_part)
+        candidates = [each for part in last_parts for each in by_last_part[part]]
+        return nearest(name, candidates) or candidates[:3]
+
+    def references(self, name: str, sites: int = ANY_SITE) -> list[str]:
+        return [used for used, where in self[name].uses.items() if where & sites]
+
+    @cached_property
+    def users(self) -> dict[str, list[str]]:
+        users: dict[str, list[str]] = {name: [] for name in self.declarations}
+        for declaration in self.declarations.values():
+            for used in declaration.uses:
+                users[used].append(declaration.name)
+        return users
+
+    def uses(self, roots: Iterable[str]) -> set[str]:
+        return closure(roots, lambda name: self[name].uses)
+
+    def used_by(self, roots: Iterable[str]) -> set[str]:
+        return closure(roots, self.users.__getitem__)
+
+    def rests_on(self, name: str) -> list[str]:
+        """One step of the TCB, which stops at trusted outside declarations."""
+        if name not in self.own and name in self.trusted:
+            return []
+        return self.references(name, MEANING)
+
+    def tcb(self, roots: Iterable[str]) -> set[str]:
+        return closure(roots, self.rests_on)
+
+    def assumed(self, target: str) -> set[str]:
+        """The non-standard axioms that a target uses."""
+        reached = self.uses([target])
+        return {name for name in reached if self[name].kind == "axiom" and self[name].nonstandard_axioms}
+
+    def review_set(self, target: str) -> set[str]:
+        axioms = self.assumed(target)
+        return (self.tcb({target} | axioms) - self.trusted) | axioms | {target}
+
+    def review_order(self, names: Iterable[str]) -> list[str]:
+        """What is used comes before its users, however indirectly; otherwise the sources' order."""
+        wanted = set(names)
+        order = used_first(self.in_source_order(wanted), lambda name: self.in_source_order(self[name].uses))
+        return [name for name in order if name in wanted]
+
+    def why(self, target: str, name: str) -> list[Step] | None:
+        """The path that puts a declaration in a target's TCB or review set, if it is in either."""
+        if direct := shortest_path(target, name, self.rests_on):
+            return self._steps(direct, MEANING)
+        for axiom in self.in_source_order(self.assumed(target)):
+            if beneath := shortest_path(axiom, name, self.rests_on):
+                return self.use_path(target, axiom) + self._steps(beneath, MEANING)[1:]
+        return None
+
+    def use_path(self, user: str, used: str) -> list[Step]:
+        """A path by references of any site. Empty if there is none."""
+        return self._steps(shortest_path(user, used, self.references) or [], ANY_SITE)
+
+    def _steps(self, path: list[str], sites: int) -> list[Step]:
+        followed = [Step(used, self[user].uses[used] & sites) for user, used in pairwise(path)]
+        return [Step(start, 0) for start in path[:1]] + followed

@@ -1,0 +1,152 @@
+"""A Build: one reading of a compiled project. Modules are stored as they stand here."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from proofpress.base.digest import digest_of
+
+RECIPE = 1
+"""The number of the rules that make a declaration's shape."""
+
+# The sites of a reference, as bits.
+STATEMENT = 1
+BODY = 2
+PROOF = 4
+NOTATION = 8
+PROOF_NOTATION = 16
+MEANING = STATEMENT | BODY | NOTATION
+ANY_SITE = MEANING | PROOF | PROOF_NOTATION
+
+STANDARD_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
+SORRY = "sorryAx"
+
+KINDS = (
+    *("theorem", "def", "abbrev", "instance", "structure", "class", "inductive", "opaque", "axiom"),
+    *("quot", "constructor", "recursor", "notation", "unknown"),
+)
+
+Span = tuple[int, int]
+"""Offsets into a module's text, in code points, the end excluded."""
+
+Origin = Literal["project", "package", "outside"]
+"""`package` is a file of the project's own package that the roots leave out."""
+
+
+class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
+    name: str
+    kind: str
+    module: str
+    written: str = ""
+    """Its name in the text, where `name` had to tell it from another."""
+    flags: tuple[str, ...] = ()
+    statement: str = ""
+    elaborated: str | None = None
+    """As Lean elaborated it, where no text shows what was declared."""
+    doc: str | None = None
+    line: int | None = None
+    span: Span | None = None
+    value: Span | None = None
+    """From `:=`, `where` or the first `|` to the end."""
+    decreasing: tuple[Span, ...] = ()
+    namespace: str = ""
+    context: tuple[Span, ...] = ()
+    """The `open`, `variable` and like commands in force."""
+    uses: dict[str, int] = {}
+    """The sites of each reference. One that was not read lists only the axioms that it reaches."""
+    axioms: tuple[str, ...] = ()
+    shape: str = ""
+    """The SHA-256 of its kernel content without proofs and names. Empty if it was not read."""
+    names: tuple[str, ...] = ()
+    """The declarations that the shape refers to, in order."""
+    gaps: tuple[str, ...] = ()
+
+    @property
+    def plain_name(self) -> str:
+        return self.written or self.name
+
+    @property
+    def is_read(self) -> bool:
+        return bool(self.shape)
+
+    @property
+    def is_proof(self) -> bool:
+        return "proof" in self.flags
+
+    @property
+    def version(self) -> str | None:
+        return digest_of(RECIPE, self.shape, self.names) if self.is_read else None
+
+    @property
+    def nonstandard_axioms(self) -> list[str]:
+        return [axiom for axiom in self.axioms if axiom not in STANDARD_AXIOMS]
+
+    @property
+    def needs_elaboration(self) -> bool:
+        """Whether its text may hold a proof that the parser cannot find."""
+        if self.span is None:
+            return False
+        return self.value is None and self.kind != "axiom" if self.is_proof else "holds_proof" in self.flags
+
+
+class Module(Struct, omit_defaults=True, kw_only=True):
+    name: str
+    origin: Origin
+    declarations: list[Declaration]
+    """In the order of the text. Outside the project, only those that the project reaches."""
+    package: str | None = None
+    file: str | None = None
+    """Relative to its package."""
+    text: str | None = None
+    """None for a trusted module, which is not read."""
+    imports: tuple[str, ...] = ()
+    docs: list[tuple[int, str]] = []
+    """Each module docstring with its line."""
+    folded: dict[str, str] = {}
+    """The owner of each name that Lean generated here."""
+    mentions: list[tuple[str, str]] = []
+    """The module and name of each constant that `links` points to."""
+    links: list[tuple[int, int, int]] = []
+    """Each identifier outside theorems' proofs, in order: its span, and an index into `mentions`."""
+
+
+class Commit(Struct, omit_defaults=True, frozen=True):
+    hash: str
+    dirty: bool = False
+
+
+class Build(Struct, kw_only=True):
+    id: str
+    """A hash of the graph and texts alone."""
+    recipe: int = RECIPE
+    project: str
+    roots: list[str]
+    modules: list[Module]
+    """Each after those that it imports."""
+    toolchain: str
+    dependencies: dict[str, str] = {}
+    """The revision of each package."""
+    commit: Commit | None = None
+    unreached: list[str] = []
+    """Source files that no root reaches."""
+
+
+class Proof(Struct, omit_defaults=True, frozen=True):
+    span: Span
+    claim: str | None = None
+    """What it proves, where that decides the value around it."""
+    step: bool = False
+    """Whether it is one tactic of a block that builds data."""
+
+
+class ModuleProofs(Struct, omit_defaults=True):
+    """What elaborating a module found. These ranges are kept beside a build, not in it."""
+
+    proofs: list[Proof] = []
+    failure: str | None = None
+
+
+def build_id(blobs: Iterable[str], recipe: int = RECIPE) -> str:
+    """From the hash of each module's JSON."""
+    return digest_of(recipe, list(blobs))[:32]

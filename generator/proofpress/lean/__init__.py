@@ -1,0 +1,1 @@
+"""From a compiled Lake project to a Build."""

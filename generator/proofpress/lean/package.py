@@ -1,0 +1,82 @@
+"""What the files of a Lake package say without Lean: its manifest, its sources and its commit."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import msgspec
+
+from proofpress.base.digest import digest
+from proofpress.base.errors import InputError
+from proofpress.base.files import read_text
+from proofpress.graph.model import Commit
+
+LAKEFILES = ("lakefile.lean", "lakefile.toml")
+MANIFEST = "lake-manifest.json"
+
+
+class Dependency(msgspec.Struct, rename="camel"):
+    name: str
+    rev: str | None = None
+    dir: str | None = None
+    sub_dir: str | None = None
+
+
+class Manifest(msgspec.Struct, rename="camel"):
+    packages: list[Dependency] = []
+    packages_dir: str = ".lake/packages"
+
+    def folder(self, dependency: Dependency) -> Path:
+        return Path(
+            dependency.dir or Path(self.packages_dir, dependency.name.strip("«»"), dependency.sub_dir or "")
+        )
+
+
+def is_package(folder: Path) -> bool:
+    return any((folder / name).is_file() for name in LAKEFILES)
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    if not (folder / MANIFEST).is_file():
+        return None
+    try:
+        return msgspec.json.decode(read_text(folder / MANIFEST), type=Manifest)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{folder / MANIFEST}: {error}. Restore it, or run `lake update`.") from None
+
+
+def source_files(folder: Path) -> list[str]:
+    """The Lean files below a folder, leaving out hidden folders and other packages."""
+    found = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if name[0] != "." and not is_package(Path(parent, name))]
+        sources = (
+            name for name in files if name.endswith(".lean") and name[0] != "." and name not in LAKEFILES
+        )
+        found += [Path(parent, name).relative_to(folder).as_posix() for name in sources]
+    return sorted(found)
+
+
+def settings_digests(folder: Path) -> dict[str, str]:
+    """Hashes of the files that decide how the sources are compiled."""
+    present = [name for name in (*LAKEFILES, MANIFEST, "lean-toolchain") if (folder / name).is_file()]
+    return {name: digest(read_text(folder / name).strip().encode()) for name in present}
+
+
+def _git(folder: Path, *arguments: str) -> str | None:
+    if not shutil.which("git"):
+        return None
+    result = subprocess.run(["git", "--no-optional-locks", *arguments], cwd=folder, capture_output=True)
+    return None if result.returncode else os.fsdecode(result.stdout).strip()
+
+
+def head(folder: Path) -> str | None:
+    return _git(folder, "rev-parse", "--verify", "HEAD")
+
+
+def commit_of(folder: Path) -> Commit | None:
+    if (revision := head(folder)) is None:
+        return None
+    watched = ("*.lean", *LAKEFILES, MANIFEST, "lean-toolchain", ":(exclude).lake")
+    return Commit(revision, dirty=bool(_git(folder, "status", "--porcelain", "-uall", "--", *watched)))

@@ -1,0 +1,134 @@
+import Proofpress.Passages
+
+/-! Elaborates a module again, to learn which pieces of its text are proofs. -/
+
+open Lean Elab Parser
+
+namespace Proofpress
+
+structure Proof where
+  span : Span
+  /-- What it proves, where that decides the value around it, as in `Classical.choose h`. -/
+  claim : Option String := none
+  /-- Whether it is one tactic of a block that builds data. -/
+  step : Bool := false
+  deriving ToJson
+
+structure Findings where
+  proofs : Array Proof := #[]
+  /-- A macro may use one piece of text twice. If either use is data, it is not cut. -/
+  data : Std.HashSet Span := {}
+
+def writtenSpan? (stx : Syntax) : Option Span :=
+  if stx.getHeadInfo matches .original .. && stx.getTailInfo matches .original .. then spanOf? stx else none
+
+/-- Patterns bind names and select cases, so they stay even when they match on a proof. -/
+partial def patternsIn (stx : Syntax) : Array Span :=
+  let own := if stx.isOfKind ``Term.matchAlt then spanOf? stx[1]
+    else if [``Term.letPatDecl, ``Term.doPatDecl, ``Term.basicFun].contains stx.getKind then spanOf? stx[0]
+    else none
+  own.toArray ++ stx.getArgs.flatMap patternsIn
+
+def holds (test : IO Bool) : IO Bool := return (← test.toBaseIO) matches .ok true
+
+/-- Whether the reader needs a proof's proposition to know the value that it is an argument of. -/
+def decidesValue (parent : TermInfo) (type : Expr) : MetaM Bool := do
+  let application ← instantiateMVars parent.expr
+  if ← Meta.isConstructorApp application then
+    return parent.stx.getArgs.any (·.getArgs.any (·.isOfKind ``Term.hole))
+  return application.getAppFn.isConst && (← Meta.whnfR type).isAppOf ``Exists
+
+def isByBlock (stx : Syntax) : Bool := stx.isOfKind ``Term.byTactic || stx.isOfKind ``Term.byTactic'
+
+/-- A tactic step inside data is a proof if it only works on propositions that are fully known. -/
+def provesOnly (context : ContextInfo) (step : TacticInfo) : IO Bool :=
+  let worked := step.goalsBefore.filter (!step.goalsAfter.contains ·)
+  holds <| { context with mctx := step.mctxBefore }.runMetaM {} do
+    return !worked.isEmpty && (← worked.allM fun (goal : MVarId) => goal.withContext do
+      let type ← instantiateMVars (← goal.getType)
+      return (← Meta.isProp type) && (isByBlock step.stx || !type.hasExprMVar))
+
+partial def findProofs (kept : Array Span) (context? : Option ContextInfo) (parent? : Option TermInfo) :
+    InfoTree → StateRefT Findings IO Unit
+  | .context inner tree => findProofs kept (inner.mergeIntoOuter? context?) parent? tree
+  | .hole _ => pure ()
+  | .node info children => do
+    let mut parent? := parent?
+    if let (some context, some span) := (context?, writtenSpan? info.stx) then
+      if kept.any (·.encloses span) then return
+      match info with
+      | .ofTermInfo term =>
+        -- The name of a hypothesis is as short as the mark, and says more.
+        if term.isBinder || (term.stx.isIdent && term.expr.getAppFn.isFVar) then return
+        if ← holds (term.runMetaM context (Meta.isProof term.expr)) then
+          let claim ← (term.runMetaM context do
+            let type ← instantiateMVars (← Meta.inferType term.expr)
+            unless ← parent?.toList.anyM (decidesValue · type) do return none
+            return some ((← Meta.ppExpr type).pretty 10000)).toBaseIO
+          modify fun found => { found with proofs := found.proofs.push { span, claim := claim.toOption.join } }
+          return
+        modify fun found => { found with data := found.data.insert span }
+        parent? := term
+      | .ofTacticInfo step =>
+        if step.stx matches .node .. && !step.stx.isOfKind nullKind && (← provesOnly context step) then
+          modify fun found => { found with proofs := found.proofs.push { span, step := !isByBlock step.stx } }
+          return
+        parent? := none
+      | _ => pure ()
+    children.forM (findProofs kept (info.updateContext? context?) parent?)
+
+structure Elaboration where
+  passages : Array Passage
+  proofs : Array Proof
+  errors : Array String
+  deriving ToJson
+
+/-- Commands that declare nothing and can be slow. -/
+def isCheck (command : Syntax) : Bool :=
+  command[1].isOfKind ``Command.example || [``Command.check, ``Command.print].contains command.getKind
+
+/--
+With `quick`, theorems are not proved and the kernel checks nothing, which rarely changes how a
+definition elaborates; when it does, there is an error. Elaboration stops at the offset `until?`.
+-/
+def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options) (quick : Bool)
+    (until? : Option Nat) : IO Elaboration := do
+  let input := mkInputContext (← IO.FS.readFile file) file.toString
+  let (header, start, messages) ← parseHeader input
+  let header : HeaderSyntax := header
+  let (env, messages) ← processHeaderCore header.startPos header.imports header.isModule options messages input
+    (trustLevel := 1024) (plugins := setup.plugins) (leakEnv := true) (mainModule := setup.name)
+    (package? := setup.package?) (arts := setup.importArts)
+  if let some error := messages.toList.find? (·.severity == .error) then
+    return { passages := #[], proofs := #[], errors := #[← error.data.toString] }
+  Command.lintersRef.set #[]
+  let options := (← Language.Lean.reparseOptions options).setBool `debug.skipKernelTC quick
+  let mut state := Command.mkState env {} options
+  let mut position := start
+  let mut commands := #[]
+  let mut findings : Findings := {}
+  let mut errors := #[]
+  while until?.all (position.pos.byteIdx < ·) do
+    let scope := state.scopes.head!
+    let context := { env := state.env, options := scope.opts, currNamespace := scope.currNamespace, openDecls := scope.openDecls }
+    let (command, next, messages) := parseCommand input context position {}
+    if isTerminalCommand command then break
+    commands := commands.push command
+    unless isCheck command do
+      -- The proof of a theorem that a macro makes can be found only by elaborating it.
+      let showsValue := !(outermost isValue command).isEmpty
+      let scopes := state.scopes.modifyHead fun scope =>
+        { scope with opts := scope.opts.setBool `debug.proofAsSorry (quick && showsValue) }
+      let run := Command.elabCommandTopLevel command #[]
+        { cmdPos := position.pos, fileName := input.fileName, fileMap := input.fileMap, snap? := none, cancelTk? := none }
+      let before := { state with scopes, messages, infoState := { enabled := true } }
+      (_, state) ← (StateRefT'.run run before).toIO fun _ => .userError "elaboration was interrupted"
+      unless command.getPos?.any (String.Pos.Raw.get input.fileMap.source · == '#') do
+        for message in state.messages.toList.filter (·.severity == .error) do
+          errors := errors.push s!"line {message.pos.line}: {← message.data.toString}"
+      let trees := state.infoState.substituteLazy.get.trees
+      (_, findings) ← (trees.forM (findProofs (patternsIn command) none none)).run findings
+    position := next
+  return { passages := passagesOf commands, proofs := findings.proofs.filter (!findings.data.contains ·.span), errors }
+
+end Proofpress

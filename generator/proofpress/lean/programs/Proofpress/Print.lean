@@ -1,0 +1,69 @@
+import Proofpress.Roles
+
+/-! Statements, generated declarations and documentation as text. -/
+
+open Lean Meta
+
+namespace Proofpress
+
+/-- Nothing but proofs may be left out, however large the term. -/
+def printOptions : Options :=
+  Options.empty
+    |>.setBool `pp.deepTerms true
+    |>.set `pp.maxSteps (10 ^ 9 : Nat)
+    |>.setBool `pp.funBinderTypes true
+    |>.set `maxRecDepth (4096 : Nat)
+
+def lineWidth := 90
+
+/-- The binders and type that follow the name. -/
+def printSignature (name : Name) : MetaM String := do
+  let (signature, _) ← PrettyPrinter.delabCore (← mkConstWithLevelParams name)
+    (delab := PrettyPrinter.Delaborator.delabConstWithSignature (universes := false))
+  -- Private and hygienic names are printed as they were written.
+  let signature := signature.raw.setArg 0 (mkIdent (writtenName name))
+  return (← PrettyPrinter.ppTerm ⟨signature⟩).pretty lineWidth
+
+/-- A recursive definition is shown as it was before Lean compiled its recursion away. -/
+def readableValue (env : Environment) (info : ConstantInfo) : Option Expr :=
+  let unsafeVersion := Compiler.mkUnsafeRecName info.name
+  let written := (env.find? unsafeVersion).bind (·.value?) |>.map fun value => value.replace fun
+    | .const name levels => (Compiler.isUnsafeRecName? name).map (.const · levels)
+    | _ => none
+  (Elab.Structural.eqnInfoExt.find? env info.name).map (·.value)
+    <|> (Elab.WF.eqnInfoExt.find? env info.name).map (·.value)
+    <|> written <|> info.value? (allowOpaque := true)
+
+/-- A wrapper that Lean put around a value stands for the value. -/
+def unfoldHelpers (library : Library) (value : Expr) : MetaM Expr :=
+  Core.transform value fun term => do
+    let .const name levels := term.getAppFn | return .continue
+    unless library.role name == .helper && !isMatcherCore library.env name
+      && !isAuxRecursor library.env name && !isCasesOnLike library.env name do return .continue
+    let info@(.defnInfo definition) ← getConstInfo name | return .continue
+    if definition.safety != .safe then return .continue
+    return .visit ((info.instantiateValueLevelParams! levels).beta term.getAppArgs)
+
+/-- A constant as Lean elaborated it, in the form of a declaration. -/
+def printElaborated (library : Library) (keyword : String) (info : ConstantInfo) : MetaM String := do
+  let heading := s!"{keyword} {← printSignature info.name}"
+  if let .inductInfo type := info then
+    let constructors ← type.ctors.mapM fun name => return s!"\n  | {(← printSignature name).replace "\n" "\n  "}"
+    return (if keyword == "class" then "class " else "") ++ s!"inductive {← printSignature info.name} where"
+      ++ String.join constructors
+  let some value := readableValue library.env info | return heading
+  if ← isProp info.type then return s!"{heading} := ⋯"
+  return heading ++ (Format.nest 2 (" :=\n" ++ (← ppExpr (← unfoldHelpers library value)))).pretty lineWidth
+
+def docstringOf (env : Environment) (name : Name) : IO (Option String) := do
+  (← findSimpleDocString? env name (includeBuiltin := false)).mapM (rewriteManualLinks ·)
+
+/-- Each `/-! … -/` of a module as Markdown, with its line. -/
+def moduleDocs (env : Environment) (module : Name) : IO (Array (Nat × String)) := do
+  let plain := ((getModuleDoc? env module).getD #[]).map fun doc => (doc.declarationRange.pos.line, doc.doc)
+  let verso ← ((getVersoModuleDoc? env module).getD #[]).mapM fun snippet => do
+    let text ← Doc.runMarkdown env (Doc.MarkdownM.run' (Doc.ToMarkdown.toMarkdown snippet))
+    return (snippet.declarationRange.pos.line, text)
+  (plain ++ verso).mapM fun (line, text) => return (line, ← rewriteManualLinks text)
+
+end Proofpress

@@ -1,0 +1,153 @@
+import Proofpress.Axioms
+import Proofpress.Elaborate
+import Proofpress.Read
+
+/-!
+Reads compiled modules. Requests are lines of JSON on standard input. Replies are lines of JSON on
+standard output after a marker, since the code of a project may print there too.
+
+The first line is a `Setup`. With `elaborate`, one reply follows. Otherwise the first reply says
+whether the import worked, and each further line lists modules, with one reply for each.
+-/
+
+open Lean System
+
+namespace Proofpress
+
+structure Job where
+  name : Name
+  file : FilePath
+  options : Array (Name × String)
+  /-- From an elaboration, for a text that could not be parsed without one. -/
+  passages : Option (Array Passage) := none
+  deriving FromJson
+
+structure ElaborationJob extends Job where
+  package : Option String
+  quick : Bool
+  stop : Option Nat
+  deriving FromJson
+
+structure Setup where
+  sysroot : FilePath
+  artifacts : Array (Name × Array (Array FilePath))
+  dynlibs : Array FilePath
+  plugins : Array FilePath
+  imports : Array Name
+  /-- The modules whose `Fintype` and `Unique` are Mathlib's. -/
+  mathlib : Array Name
+  elaborate : Option ElaborationJob
+  deriving FromJson
+
+def reply (message : Json) : IO Unit := do
+  let output ← IO.getStdout
+  output.putStr s!"\n@proofpress {message.compress}\n"
+  output.flush
+
+def receive (α : Type) [FromJson α] : IO (Option α) := do
+  let line ← (← IO.getStdin).getLine
+  if line.isEmpty then return none
+  IO.ofExcept (Json.parse line >>= fromJson?)
+
+/-- Lean reads a textual option when it knows its type; the parser needs only the switches. -/
+def Job.leanOptions (job : Job) : Options :=
+  job.options.foldl (init := {}) fun options (name, value) =>
+    if ["true", "false"].contains value then options.setBool name (value == "true") else options.set name value
+
+def identity (name : Name) : List (String × Json) :=
+  [("constant", name.toString), ("name", (writtenName name).toString)]
+
+/-- Declarations are written as numbers into `targets`, which also describes those of other modules. -/
+def Reading.toJson (reading : Reading) (library : Library) (closure : AxiomClosure) :
+    IO (Json × AxiomClosure) := do
+  let whole (name : Name) := #[name] ++ library.partsOf name ++ Content.defaultsOf library.env name
+  let referred := reading.declarations.flatMap (fun this => #[this.name] ++ this.uses.keysArray) ++ reading.folded.map (·.2)
+  let referred := (Std.HashSet.ofArray referred).toArray
+  let closure := closure.extend library.env (referred.flatMap whole)
+  let targets := (Std.HashSet.ofArray (referred ++ closure.of (referred.flatMap whole))).toArray.qsort Name.quickLt
+  let numbers := Std.HashMap.ofList targets.zipIdx.toList
+  let number (name : Name) := numbers.getD name 0
+  let described ← targets.mapM fun name => do
+    let some info := library.env.find? name | throw (.userError s!"unknown constant {name}")
+    let statement ← if info matches .axiomInfo _ then
+      (attempt "" (printSignature name)).run'.toIO' { fileName := "", fileMap := default, options := printOptions } { env := library.env }
+    else pure (.ok "")
+    return Json.mkObj <| List.append (identity name) [
+      ("module", (library.moduleOf name).toString), ("kind", library.kindOf info),
+      ("statement", statement.toOption.getD ""),
+      ("axioms", Lean.toJson ((closure.of (whole name)).map number))]
+  let declarations := reading.declarations.map fun this => Json.mkObj [
+    ("target", number this.name), ("kind", this.kind), ("flags", Lean.toJson this.flags),
+    ("statement", this.statement), ("elaborated", Lean.toJson this.elaborated), ("doc", Lean.toJson this.doc),
+    ("line", Lean.toJson this.line), ("span", Lean.toJson this.span), ("value", Lean.toJson this.value),
+    ("decreasing", Lean.toJson this.decreasing), ("namespace", this.namespace), ("context", Lean.toJson this.context),
+    ("used", Lean.toJson (this.uses.keysArray.map number)), ("sites", Lean.toJson this.uses.valuesArray),
+    ("names", Lean.toJson (this.names.map number)), ("shape", this.shape), ("gaps", Lean.toJson this.gaps)]
+  let folded := reading.folded.map fun (name, owner) => Json.mkObj (("owner", number owner) :: identity name)
+  return (Json.mkObj [("targets", .arr described), ("declarations", .arr declarations),
+    ("folded", .arr folded), ("docs", Lean.toJson reading.docs)], closure)
+
+/-- Lean lets two modules state the same theorem, and keeps one of the proofs. A module that imports
+only one of them must be read in a process of its own. -/
+def faithfulModules (library : Library) : Array Name := Id.run do
+  let env := library.env
+  let mut rivals : Std.HashSet (Nat × Nat) := {}
+  for module in env.header.moduleData, index in [:env.header.moduleData.size] do
+    for name in module.constNames do
+      let first := (env.getModuleIdxFor? name).elim index (·.toNat)
+      if first != index && library.role name == .declaration then rivals := rivals.insert (first, index)
+  if rivals.isEmpty then return env.header.moduleNames
+  let mut closures : Array Nat := #[]
+  for module in env.header.moduleData do
+    let imported := module.imports.filterMap (env.getModuleIdx? ·.module)
+    closures := closures.push (imported.foldl (· ||| closures.getD ·.toNat 0) (1 <<< closures.size))
+  return (env.header.moduleNames.zip closures).filterMap fun (name, closure) =>
+    if rivals.all fun (a, b) => closure.testBit a == closure.testBit b then some name else none
+
+def serve (env : Environment) (mathlib : Array Name) : IO Unit := do
+  let library := Library.ofEnvironment env
+  let project : Project := {
+    library with
+    tables := ← Tables.load env
+    rules := Rules.ofEnvironment env
+    subsingletons := ``Decidable :: [`Fintype, `Unique].filter (mathlib.contains <| library.moduleOf ·) }
+  reply (Json.mkObj [("loaded", toJson ((faithfulModules library).map (·.toString)))])
+  let mut closure : AxiomClosure := {}
+  repeat
+    let some jobs ← receive (Array Job) | break
+    let mut tasks ← jobs.toList.mapM fun job => (job.name, ·) <$>
+      IO.asTask (project.read job.name job.file job.leanOptions job.passages)
+    repeat
+      let (name, task) :: rest := tasks | break
+      tasks := rest
+      match ← IO.ofExcept (← IO.wait task) with
+      | .error message => reply (Json.mkObj [("unparsed", message)])
+      | .ok reading =>
+        let visible := (env.getModuleIdx? name).elim #[] fun index => (visibleModules env index).push index
+        let (json, extended) ← reading.toJson { library with env := ← project.tables.narrow env visible } closure
+        closure := extended
+        reply (Json.mkObj [("reading", json)])
+
+unsafe def run : IO Unit := do
+  let some setup ← receive Setup | return
+  -- Modules outside the toolchain are named file by file, so that no leftover can be found.
+  searchPathRef.set [setup.sysroot / "lib" / "lean"]
+  enableInitializersExecution
+  setup.dynlibs.forM loadDynlib
+  let arts := setup.artifacts.foldl (fun table (name, files) => table.insert name (.ofArrays files)) {}
+  let plugins := setup.plugins.map ({ path := ·, initFn? := none })
+  if let some job := setup.elaborate then
+    let module := { name := job.name, package? := job.package, importArts := arts, plugins }
+    reply (toJson (← elaborate module job.file job.leanOptions job.quick job.stop))
+  else
+    let imports := setup.imports.map ({ module := · })
+    match ← (importModules imports {} (plugins := plugins) (leakEnv := true) (loadExts := true) (arts := arts)).toBaseIO with
+    | .ok env => serve env setup.mathlib
+    | .error error => reply (Json.mkObj [("error", toString error)])
+
+end Proofpress
+
+unsafe def main : IO Unit := do
+  Proofpress.run
+  -- Freeing an environment takes time and serves nobody.
+  IO.Process.exit 0

@@ -1,0 +1,161 @@
+"""What the reader says of each module. A reading depends only on the module and its imports."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import msgspec
+
+from proofpress.base import cache
+from proofpress.base.digest import digest
+from proofpress.base.errors import InputError
+from proofpress.base.files import read_text
+from proofpress.base.progress import step
+from proofpress.graph.model import Span
+from proofpress.lean.elaboration import elaborate
+from proofpress.lean.links import read_links
+from proofpress.lean.offsets import Offsets
+from proofpress.lean.process import ReaderProcess, job
+from proofpress.lean.workspace import Workspace
+
+
+class Target(msgspec.Struct, gc=False):
+    """A declaration that a module holds or refers to. Other fields name it by its index."""
+
+    module: str
+    constant: str
+    name: str
+    kind: str
+    statement: str
+    axioms: tuple[int, ...]
+
+
+class Declared(msgspec.Struct, gc=False):
+    target: int
+    kind: str
+    flags: tuple[str, ...]
+    statement: str
+    elaborated: str | None
+    doc: str | None
+    line: int | None
+    span: Span | None
+    value: Span | None
+    decreasing: tuple[Span, ...]
+    namespace: str
+    context: tuple[Span, ...]
+    used: tuple[int, ...]
+    sites: tuple[int, ...]
+    names: tuple[int, ...]
+    shape: str
+    gaps: tuple[str, ...]
+
+
+class Folded(msgspec.Struct, gc=False):
+    constant: str
+    name: str
+    owner: int
+
+
+class Reading(msgspec.Struct):
+    targets: list[Target]
+    declarations: list[Declared]
+    folded: list[Folded]
+    docs: list[tuple[int, str]]
+    text: str = ""
+    links: list[tuple[int, int, str, str]] = []
+
+
+class _Imported(msgspec.Struct):
+    loaded: set[str] = set()
+    error: str | None = None
+
+
+class _Answer(msgspec.Struct):
+    reading: Reading | None = None
+    unparsed: str = ""
+
+
+class Readings(ExitStack):
+    """Reads modules through the cache, and starts Lean only for those that it lacks."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.modules: dict[str, Reading] = {}
+        self.unparsed: dict[str, str] = {}
+        self._processes: list[tuple[ReaderProcess, set[str]]] = []
+
+    def fetch(self, modules: Sequence[str]) -> None:
+        for module in modules:
+            if cached := cache.load("readings", self.workspace.key(module), Reading):
+                self.modules[module] = cached
+        if missing := [module for module in modules if module not in self.modules]:
+            self.workspace.toolchain.program("Reader")
+            with step("Reading modules", len(missing)) as advance:
+                for process, loaded in self._processes:
+                    self._read(process, [module for module in missing if module in loaded], advance)
+                self._import_and_read(missing, advance)
+
+    def _import_and_read(self, modules: list[str], advance: Callable[[], None]) -> None:
+        modules = [module for module in modules if module not in self.modules]
+        if not modules:
+            return
+        with ExitStack() as unless_kept:
+            process = unless_kept.enter_context(ReaderProcess(self.workspace, modules))
+            imported = process.receive(_Imported)
+            if readable := [module for module in modules if module in imported.loaded]:
+                self.push(unless_kept.pop_all())
+        if readable:
+            self._processes.append((process, imported.loaded))
+            self._read(process, readable, advance)
+            self._import_and_read(modules, advance)
+        elif len(modules) == 1:
+            raise InputError(f"Lean cannot import {modules[0]}: {imported.error}\nRun `lake build`.")
+        else:
+            # Modules that declare the same name cannot share a process.
+            self._import_and_read(modules[: len(modules) // 2], advance)
+            self._import_and_read(modules[len(modules) // 2 :], advance)
+
+    def _read(self, process: ReaderProcess, modules: list[str], advance: Callable[[], None]) -> None:
+        jobs = {module: job(self.workspace, module) for module in modules if module not in self.modules}
+        while jobs:
+            process.send(list(jobs.values()))
+            unparsed = {}
+            for module in jobs:
+                answer = process.receive(_Answer)
+                if answer.reading is None:
+                    unparsed[module] = answer.unparsed
+                else:
+                    self._accept(module, answer.reading)
+                    advance()
+            jobs = {module: jobs[module] | self._passages(module, why) for module, why in unparsed.items()}
+
+    def _passages(self, module: str, parse_error: str) -> dict[str, object]:
+        """Some texts change the grammar in ways that only elaborating them reproduces."""
+        elaboration = elaborate(self.workspace, module)
+        if elaboration.errors:
+            self.unparsed[module] = parse_error.strip().partition("\n")[0]
+            return {"passages": []}
+        return {"passages": elaboration.passages}
+
+    def _accept(self, module: str, reading: Reading) -> None:
+        reading.text = read_text(Path(self.workspace.source(module).file))
+        offsets = Offsets(reading.text)
+        shown = []
+        for each in reading.declarations:
+            each.shape = digest(each.shape.encode())
+            each.span = each.span and offsets.of_bytes(each.span)
+            each.value = each.value and offsets.of_bytes(each.value)
+            each.decreasing = tuple(map(offsets.of_bytes, each.decreasing))
+            each.context = tuple(map(offsets.of_bytes, each.context))
+            if cause := self.unparsed.get(module):
+                each.gaps += (f"its text could not be parsed, so its notation is unknown: {cause}",)
+            if each.span:
+                shown.append(
+                    (each.span[0], each.value[0]) if each.value and "proof" in each.flags else each.span
+                )
+        reading.links = read_links(self.workspace.ilean(module), offsets, shown)
+        # The cause may be passing, such as a lack of memory.
+        if module not in self.unparsed:
+            cache.store("readings", self.workspace.key(module), reading)
+        self.modules[module] = reading

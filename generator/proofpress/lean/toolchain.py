@@ -1,0 +1,153 @@
+"""Finds Lean, and compiles our two programs for it, once, into the cache."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from proofpress.base.cache import cache_folder
+from proofpress.base.digest import digest_of
+from proofpress.base.errors import InputError
+from proofpress.base.files import read_text
+from proofpress.base.progress import step
+
+TESTED = "4.33.0"
+PROGRAMS = Path(__file__).parent / "programs"
+_LIBRARIES = {"Reader": ["-lleanshared"], "Workspace": ["-lLake_shared", "-lleanshared"]}
+
+
+class NoLeanError(InputError):
+    """There is no compiled project, or no Lean to read it with."""
+
+
+@dataclass(frozen=True)
+class Program:
+    command: list[str]
+    environment: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    sysroot: Path
+
+    @classmethod
+    def find(cls, folder: Path) -> "Toolchain":
+        """The Lean that `lake build` would use in a folder; elan chooses it by `lean-toolchain`."""
+        if not shutil.which("lean"):
+            raise NoLeanError("Lean is not on the PATH. Install it with elan, then run `lake build`.")
+        found = subprocess.run(["lean", "--print-prefix"], cwd=folder, capture_output=True, encoding="utf-8")
+        if found.returncode:
+            raise NoLeanError(f"Lean does not start in {folder}:\n{found.stderr.strip()}")
+        return cls(Path(found.stdout.strip()))
+
+    def tool(self, name: str) -> str:
+        return shutil.which(name, path=self.sysroot / "bin") or name
+
+    def source_folder(self, module: str) -> Path:
+        return self.sysroot / ("src/lean/lake" if module.partition(".")[0] == "Lake" else "src/lean")
+
+    @property
+    def library_folder(self) -> Path:
+        return self.sysroot / "lib" / "lean"
+
+    def program(self, name: str) -> Program:
+        lean = Path(self.tool("lean")).stat()
+        sources = [file.read_bytes() for file in sorted(PROGRAMS.rglob("*.lean"))]
+        key = digest_of(str(self.sysroot), lean.st_size, lean.st_mtime_ns, sources)[:32]
+        folder = cache_folder() / "programs" / key
+        if not self._is_whole(folder):
+            self._install(folder)
+        if native := shutil.which(name, path=folder):
+            return Program([native], self._environment(folder))
+        return Program(
+            [self.tool("lean"), "--run", str(PROGRAMS / f"{name}.lean")], self._environment(folder)
+        )
+
+    def _environment(self, folder: Path) -> dict[str, str]:
+        path = os.pathsep.join([str(self.sysroot / "bin"), os.environ.get("PATH", "")])
+        return {**os.environ, "PATH": path, "LEAN_PATH": str(folder), "LEAN_SYSROOT": str(self.sysroot)}
+
+    @staticmethod
+    def _inventory(folder: Path) -> str:
+        files = sorted(file for file in folder.rglob("*") if file.is_file() and file.name != "inventory")
+        return digest_of([(file.name, file.stat().st_size) for file in files])
+
+    def _is_whole(self, folder: Path) -> bool:
+        inventory = folder / "inventory"
+        return inventory.is_file() and inventory.read_bytes() == self._inventory(folder).encode()
+
+    def _install(self, folder: Path) -> None:
+        from filelock import FileLock
+
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_suffix(".lock")):
+            if self._is_whole(folder):
+                return
+            shutil.rmtree(folder, ignore_errors=True)
+            with tempfile.TemporaryDirectory() as objects:
+                self._compile(folder, Path(objects))
+            (folder / "inventory").write_text(self._inventory(folder))
+
+    def _compile(self, folder: Path, objects: Path) -> None:
+        modules = {file.relative_to(PROGRAMS).with_suffix(""): file for file in PROGRAMS.rglob("*.lean")}
+        compiled: dict[Path, Future[None]] = {}
+
+        def run(tool: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
+            command = [self.tool(tool), *arguments]
+            environment = self._environment(folder)
+            return subprocess.run(
+                command, cwd=PROGRAMS, env=environment, capture_output=True, encoding="utf-8"
+            )
+
+        def to_c(module: Path, imports: list[Future[None]]) -> None:
+            for imported in imports:
+                imported.result()
+            olean = (folder / module).with_suffix(".olean")
+            olean.parent.mkdir(parents=True, exist_ok=True)
+            result = run("lean", modules[module], "-o", olean, "-c", objects / f"{module.name}.c")
+            if result.returncode:
+                raise InputError(
+                    f"Proofpress's reader does not compile with {run('lean', '--version').stdout.strip()}. "
+                    f"It is tested with Lean {TESTED}.\n{(result.stdout + result.stderr)[:600]}"
+                )
+            advance()
+
+        def schedule(module: Path) -> Future[None]:
+            if module not in compiled:
+                imports = re.findall(r"^import Proofpress\.(\w+)", read_text(modules[module]), re.MULTILINE)
+                waits = [schedule(Path("Proofpress", name)) for name in imports]
+                compiled[module] = pool.submit(to_c, module, waits)
+            return compiled[module]
+
+        def to_object(module: Path) -> bool:
+            compiled[module].result()
+            stem = objects / module.name
+            made = (
+                has_compiler
+                and not run("leanc", "-c", "-O1", "-DNDEBUG", f"{stem}.c", "-o", f"{stem}.o").returncode
+            )
+            advance()
+            return made
+
+        has_compiler = bool(shutil.which(self.tool("leanc")))
+        title = "Compiling the reader, once for this toolchain"
+        with step(title, 2 * len(modules)) as advance, ThreadPoolExecutor(os.cpu_count()) as pool:
+            for module in sorted(modules):
+                schedule(module)
+            made = list(pool.map(to_object, compiled))
+        # Whatever cannot be linked is interpreted, at about half the speed.
+        for name, libraries in _LIBRARIES.items() if all(made) else ():
+            parts = [m for m in modules if m.name == name or (name == "Reader" and m.parent.name)]
+            linked = [objects / f"{module.name}.o" for module in parts]
+            flags = [
+                "-rdynamic",
+                "-L",
+                str(self.library_folder),
+                *libraries,
+                f"-Wl,-rpath,{self.library_folder}",
+            ]
+            run("leanc", *linked, *flags, "-o", folder / name)

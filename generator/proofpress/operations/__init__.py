@@ -1,0 +1,1 @@
+"""Each operation as one typed function, for every interface to call."""

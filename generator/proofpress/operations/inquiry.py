@@ -1,0 +1,98 @@
+"""Questions about the graph."""
+
+import msgspec
+
+from proofpress.document.entries import Entries
+from proofpress.graph import model
+from proofpress.graph.query import parse
+from proofpress.graph.selection import select
+from proofpress.operations.project import Project
+
+SITES = {
+    model.STATEMENT: "statement",
+    model.BODY: "body",
+    model.NOTATION: "notation",
+    model.PROOF: "proof",
+    model.PROOF_NOTATION: "proof notation",
+}
+
+
+class Reference(msgspec.Struct):
+    name: str
+    sites: list[str]
+
+
+class Description(msgspec.Struct, kw_only=True):
+    name: str
+    kind: str
+    module: str
+    file: str | None
+    line: int | None
+    flags: list[str]
+    external: bool
+    trusted: bool
+    version: str | None
+    """None for a declaration that was not read."""
+    doc: str | None
+    context: list[str]
+    source: str | None
+    """Without its proofs."""
+    statement: str | None
+    axioms: list[str]
+    uses: list[Reference]
+    used_by: list[str]
+    folded: list[str]
+    gaps: list[str]
+
+
+def _sites(bits: int) -> list[str]:
+    return [word for bit, word in SITES.items() if bits & bit]
+
+
+def query(project: Project, text: str) -> list[str]:
+    """Full names, in review order."""
+    parse(text)
+    graph = project.current().graph
+    return graph.review_order(select(graph, text))
+
+
+def why(project: Project, target: str, name: str) -> tuple[bool, list[Reference]]:
+    """Whether a target rests on a declaration, and the path; if it does not, any path through proofs."""
+    graph = project.current().graph
+    target, name = graph.resolve(target), graph.resolve(name)
+    path = graph.why(target, name)
+    steps = path or graph.use_path(target, name)
+    return path is not None, [Reference(step.name, _sites(step.sites)) for step in steps]
+
+
+def show(project: Project, name: str) -> Description:
+    loaded = project.current()
+    graph = loaded.graph
+    declaration = graph[graph.resolve(name)]
+    module = graph.modules[declaration.module]
+    source, gaps = None, ["It lies in a trusted library, and was not read."]
+    if declaration.is_read:
+        proofs = loaded.find_proofs([module.name] if declaration.needs_elaboration else [])
+        entry = Entries(graph, proofs, {}).entry(declaration.name)
+        source, gaps = entry.code.text, entry.remarks
+    context = [f"namespace {declaration.namespace}"] if declaration.namespace else []
+    return Description(
+        name=declaration.name,
+        kind=declaration.kind,
+        module=module.name,
+        file=module.file,
+        line=declaration.line,
+        flags=[flag for flag in declaration.flags if flag not in ("proof", "holds_proof")],
+        external=module.origin != "project",
+        trusted=declaration.name in graph.trusted,
+        version=declaration.version,
+        doc=declaration.doc,
+        context=context + [(module.text or "")[start:end] for start, end in declaration.context],
+        source=source,
+        statement=declaration.statement or None,
+        axioms=list(declaration.axioms),
+        uses=[Reference(used, _sites(sites)) for used, sites in declaration.uses.items()],
+        used_by=graph.users[declaration.name],
+        folded=sorted(folded for folded, owner in graph.folded.items() if owner == declaration.name),
+        gaps=gaps,
+    )

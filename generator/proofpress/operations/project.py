@@ -1,0 +1,142 @@
+"""A project with its review folder, and the build that stands for it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from proofpress.base.digest import digest_of
+from proofpress.base.errors import InputError, some_of
+from proofpress.base.files import read_text
+from proofpress.base.progress import say
+from proofpress.document.compose import Composer, Scope, modules_to_elaborate
+from proofpress.document.model import Past
+from proofpress.document.view import Settings
+from proofpress.graph.graph import Graph
+from proofpress.graph.model import Build, ModuleProofs
+from proofpress.graph.standing import Standing
+from proofpress.lean import package
+from proofpress.lean.assemble import read_build
+from proofpress.lean.elaboration import find_proofs
+from proofpress.lean.toolchain import NoLeanError
+from proofpress.lean.workspace import Workspace
+from proofpress.review.folder import ReviewFolder
+from proofpress.review.kept import Inputs, KeptBuilds, Record
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A build, from Lean or from the review folder."""
+
+    graph: Graph
+    find_proofs: Callable[[list[str]], Mapping[str, ModuleProofs]]
+    notice: str | None = None
+    past: Past | None = None
+
+    def proofs_for(self, scopes: Sequence[Scope]) -> Mapping[str, ModuleProofs]:
+        return self.find_proofs(modules_to_elaborate(self.graph, scopes))
+
+
+class Project:
+    def __init__(
+        self, folder: Path | None = None, review: Path | None = None, roots: Sequence[str] = ()
+    ) -> None:
+        """Without a folder, the nearest one from here upwards that has a lakefile."""
+        here = Path.cwd()
+        nearest = next((each for each in (here, *here.parents) if package.is_package(each)), here)
+        self.folder = (folder or nearest).resolve()
+        self.review = ReviewFolder(review or self.folder / "review")
+        self.kept = KeptBuilds(self.review.path)
+        self.roots = sorted(set(roots or self.review.configuration.roots))
+        self.standing = Standing()
+
+    def compiled(self) -> Loaded:
+        """What `lake build` left, and nothing else."""
+        workspace = Workspace(self.folder, self.roots)
+        graph = Graph(read_build(workspace, self.standing.trust), self.standing)
+        return Loaded(graph, lambda names: find_proofs(workspace, [graph.modules[name] for name in names]))
+
+    def current(self) -> Loaded:
+        """The compiled project, or where there is none to read, a kept build of the same files."""
+        try:
+            return self.compiled()
+        except NoLeanError as absence:
+            record, build = self._kept_for_files(absence)
+        notice = (
+            f"This comes from the build kept on {_day(record)}, not from Lean. "
+            "Its source texts, toolchain, lakefile and manifest match the project's files."
+        )
+        say(notice)
+        return self._loaded(record, build, notice)
+
+    def past(self, prefix: str) -> Loaded:
+        record = self.kept.find(prefix)
+        past = Past(snapshot=record.id, at=record.at, when=_day(record), places=0, not_kept=0)
+        return self._loaded(record, self.kept.build(record), past=past)
+
+    def composer(self, loaded: Loaded, scopes: Sequence[Scope], settings: Settings) -> Composer:
+        about = self.review.configuration
+        return Composer(
+            loaded.graph,
+            loaded.proofs_for(scopes),
+            settings,
+            about.title,
+            about.authors,
+            about.docs,
+            loaded.past,
+        )
+
+    def inputs(self) -> Inputs:
+        return Inputs(
+            self.roots, package.settings_digests(self.folder), digest_of(package.source_files(self.folder))
+        )
+
+    def _loaded(
+        self, record: Record, build: Build, notice: str | None = None, past: Past | None = None
+    ) -> Loaded:
+        return Loaded(
+            Graph(build, self.standing), lambda names: self.kept.proofs(record, names), notice, past
+        )
+
+    def _kept_for_files(self, absence: NoLeanError) -> tuple[Record, Build]:
+        inputs = self.inputs()
+        newest: list[str] = []
+        for record in self.kept.records.values():
+            differences = _differences(record.inputs, inputs)
+            if not differences or not newest:
+                build = self.kept.build(record)
+                differences += self._changed_texts(build)
+                if not differences:
+                    return record, build
+            newest = newest or differences
+        if not newest:
+            raise absence
+        raise InputError(f"No kept build matches the files. Since the newest:{some_of(newest)}\n{absence}")
+
+    def _changed_texts(self, build: Build) -> list[str]:
+        """Of the project's own package, and of any other whose folder is at hand."""
+        manifest = package.read_manifest(self.folder) or package.Manifest()
+        folders = {each.name.strip("«»"): manifest.folder(each) for each in manifest.packages}
+        changed = []
+        for module in build.modules:
+            if module.package and module.file:
+                folder = folders.get(module.package, Path())
+                file = self.folder / folder / module.file
+                if (self.folder / folder).is_dir() and not (
+                    file.is_file() and read_text(file) == module.text
+                ):
+                    changed.append(f"{(folder / module.file).as_posix()} has changed")
+        return changed
+
+
+def _day(record: Record) -> str:
+    return datetime.fromisoformat(record.at).date().isoformat()
+
+
+def _differences(kept: Inputs, now: Inputs) -> list[str]:
+    names = sorted(kept.settings.keys() | now.settings.keys())
+    differences = [
+        f"{name} has changed" for name in names if kept.settings.get(name) != now.settings.get(name)
+    ]
+    differences += ["the roots have changed"] if kept.roots != now.roots else []
+    return differences + (["source files were added or removed"] if kept.sources != now.sources else [])

@@ -1,0 +1,89 @@
+"""Building the site, exporting one document, and keeping a build."""
+
+from pathlib import Path
+
+from proofpress.base.errors import InputError, did_you_mean, nearest
+from proofpress.base.progress import say, step
+from proofpress.document.compose import refusal, scope_of
+from proofpress.document.view import Settings, View
+from proofpress.graph.graph import Graph
+from proofpress.graph.query import parse
+from proofpress.operations.project import Project
+from proofpress.publish import formats
+from proofpress.publish.formats import Engine, Format
+from proofpress.publish.output import update_folder
+from proofpress.publish.site import Site, ViewPage
+from proofpress.publish.wording import counted
+from proofpress.review.folder import PROJECT_VIEW
+
+PROJECT_DOCUMENT_LIMIT = 500
+
+
+def view_pages(project: Project, graph: Graph) -> list[ViewPage]:
+    pages = []
+    for view_id, view in project.review.views.items():
+        try:
+            scope = scope_of(graph, view_id, view, lenient=True)
+        except InputError as error:
+            raise InputError(f"In the view {view_id}: {error}") from None
+        absence = refusal(scope)
+        if view_id == PROJECT_VIEW and len(scope.printed) > PROJECT_DOCUMENT_LIMIT:
+            absence = (
+                f"The project has {len(scope.printed):,} declarations, and is set as one document only up to "
+                f"{PROJECT_DOCUMENT_LIMIT}. Read the module pages, or write a narrower view."
+            )
+        pages.append(ViewPage(scope, absence))
+    return pages
+
+
+def build_site(project: Project, folder: Path, settings: Settings, engine: Engine | None = "typst") -> None:
+    """With no engine there are no PDFs."""
+    project.review.views  # noqa: B018 - a mistake in a view is reported before Lean is started.
+    loaded = project.current()
+    pages = view_pages(project, loaded.graph)
+    composer = project.composer(loaded, [page.scope for page in pages if not page.absence], settings)
+    site = Site(composer, pages, engine, [loaded.notice] if loaded.notice else [])
+    update_folder(folder, site.files())
+    if unreached := loaded.graph.build.unreached:
+        say(f"Gap: no root imports {counted(len(unreached), 'source file')}, such as {unreached[0]}.")
+    for gap in site.gaps:
+        say(f"Gap: {gap}")
+
+
+def export(
+    project: Project,
+    form: Format,
+    settings: Settings,
+    *,
+    view_id: str = PROJECT_VIEW,
+    scope: str | None = None,
+    version: str | None = None,
+    engine: Engine = "typst",
+) -> bytes:
+    """The document of a view, or of a scope if one is given; on a kept build if `version` names one."""
+    if scope is not None:
+        parse(scope)
+        view_id, view = "scope", View(scope=scope)
+    elif view_id in (views := project.review.views):
+        view = views[view_id]
+    else:
+        hint = did_you_mean(nearest(view_id, views)) or f" The views are {', '.join(views)}."
+        raise InputError(f"There is no view named {view_id}.{hint}")
+    loaded = project.past(version) if version else project.current()
+    held = scope_of(loaded.graph, view_id, view, lenient=scope is None)
+    if reason := refusal(held):
+        raise InputError(" ".join([*held.gaps, reason]))
+    document = project.composer(loaded, [held], settings).view_document(held)
+    for gap in document.gaps:
+        say(f"Gap: {gap}")
+    with step(f"Writing {counted(document.count.declarations, 'declaration')}"):
+        return formats.write(document, form, engine)
+
+
+def keep(project: Project) -> tuple[str, bool]:
+    """The build's id, and whether it was new. It holds the proof ranges of all that the views print."""
+    loaded = project.compiled()
+    scopes = [page.scope for page in view_pages(project, loaded.graph) if not page.absence]
+    return loaded.graph.build.id, project.kept.keep(
+        loaded.graph.build, loaded.proofs_for(scopes), project.inputs()
+    )

@@ -1,0 +1,1 @@
+"""From a Document to HTML, Markdown, JSON and PDF, and the site."""

@@ -1,0 +1,32 @@
+"""One Document in each format."""
+
+from typing import Literal
+
+import msgspec
+
+from proofpress.base import cache
+from proofpress.base.digest import digest_of
+from proofpress.document.model import Document
+from proofpress.publish.html import standalone_html
+from proofpress.publish.markdown import markdown
+from proofpress.publish.resources import design_digest
+from proofpress.publish.typst_pdf import typst_pdf
+from proofpress.publish.weasyprint_pdf import weasyprint_pdf
+
+Format = Literal["pdf", "html", "md", "json"]
+Engine = Literal["typst", "weasyprint"]
+
+_ENGINES = {"typst": typst_pdf, "weasyprint": weasyprint_pdf}
+
+
+def write(document: Document, form: Format, engine: Engine = "typst") -> bytes:
+    match form:
+        case "json":
+            return msgspec.json.encode(document) + b"\n"
+        case "md":
+            return markdown(document).encode()
+        case "html":
+            return standalone_html(document).encode()
+        case "pdf":
+            key = digest_of(design_digest(), engine, document)
+            return cache.remember("pdfs", key, bytes, lambda: _ENGINES[engine](document))

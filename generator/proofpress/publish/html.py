@@ -1,0 +1,214 @@
+"""A Document as HTML, for a screen or for WeasyPrint."""
+
+import base64
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import TYPE_CHECKING
+
+from markupsafe import Markup
+
+from proofpress.base.digest import digest
+from proofpress.document import model
+from proofpress.document.model import Block, Code, Document, Entry, Inline
+from proofpress.publish import fonts, wording
+from proofpress.publish.addresses import anchor, fragment
+from proofpress.publish.formulas import formulas_of
+from proofpress.publish.lettering import Lettering, Run
+from proofpress.publish.resources import STYLES, TEMPLATES
+
+if TYPE_CHECKING:
+    import jinja2
+
+Publisher = Callable[[str, bytes], str]
+"""Makes a file available to a page under some name, and gives its address."""
+
+_MEDIA_TYPES = {"svg": "image/svg+xml", "woff2": "font/woff2"}
+_CLASSES = {
+    "keyword": "k",
+    "type": "k",
+    "comment": "c",
+    "attr": "c",
+    "doc": "d",
+    "string": "s",
+    "number": "s",
+    "sorry": "x",
+    "elided": "e",
+}
+
+
+def embedded(name: str, data: bytes) -> str:
+    return f"data:{_MEDIA_TYPES[name.rpartition('.')[2]]};base64,{base64.b64encode(data).decode()}"
+
+
+@functools.cache
+def _environment() -> "jinja2.Environment":
+    import jinja2
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.globals |= {"wording": wording, "anchor": anchor, "fragment": fragment}
+    for kind in (model.Entry, model.Note, model.Section):
+        environment.tests[kind.__name__.lower()] = lambda part, kind=kind: isinstance(part, kind)
+    return environment
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def style_sheet(characters: Iterable[str], publish: Publisher, for_paper: bool = False) -> str:
+    """With fonts cut down to the characters that are used."""
+    used = set(characters)
+    faces = []
+    for face in (*fonts.SERIF, fonts.MONO):
+        name = f"{face.family.split()[-1].lower()}-{face.weight}-{face.style}.woff2"
+        source = f"src:url({publish(name, fonts.subset(face, used))});font-display:swap"
+        faces.append(
+            f'@font-face{{font-family:"{face.family}";font-weight:{face.weight};font-style:{face.style};{source}}}\n'
+        )
+    sheets = ["document.css", "print.css" if for_paper else "screen.css"]
+    return "".join(faces) + "".join((STYLES / sheet).read_text(encoding="utf-8") for sheet in sheets)
+
+
+def standalone_html(document: Document, for_paper: bool = False) -> str:
+    """One file that needs no other."""
+    writer = HtmlWriter(document, Lettering(document.settings if for_paper else None), embedded)
+    page = functools.partial(
+        render, "view.html", document=document, html=writer, site=None, for_paper=for_paper
+    )
+    return page(style=Markup(style_sheet(page(style=""), embedded, for_paper)))
+
+
+class HtmlWriter:
+    """The pieces of a page that are made in Python. `pages` gives the address of each module's page."""
+
+    def __init__(
+        self,
+        document: Document,
+        lettering: Lettering,
+        publish: Publisher,
+        pages: Mapping[str, str] | None = None,
+    ) -> None:
+        self.document = document
+        self.lettering = lettering
+        self.publish = publish
+        self.pages = pages or {}
+        self.formulas = formulas_of(document)
+        self.parts = list(model.in_reading_order(document.items))
+        self._printed = {part.id for _, part in self.parts if isinstance(part, Entry)}
+        self.address = functools.cache(self._address)
+
+    def _address(self, name: str) -> str | None:
+        place = self.document.places[name]
+        if place.read and name in self._printed:
+            return fragment(name)
+        if self.lettering.paper:
+            return None
+        if place.read and place.module in self.pages:
+            return self.pages[place.module] + fragment(name)
+        return place.url
+
+    def text(self, text: str) -> Markup:
+        return Markup(escape(self.lettering.prose(text), quote=False))
+
+    def mono(self, text: str) -> Markup:
+        return Markup(escape(self.lettering.mono(text), quote=False))
+
+    def code(self, code: Code, variables: Code | None = None, depth: int = 0) -> Markup:
+        lines = (
+            [f'<span class="v">{line}</span>' for line in self._lines(variables, depth)] if variables else []
+        )
+        lines += self._lines(code, depth)
+        attributes = ' class="short"' if self.lettering.paper and len(lines) <= 8 else ""
+        return Markup(f"<pre{attributes}><code>" + "\n".join(lines) + "</code></pre>")
+
+    def _lines(self, code: Code, depth: int) -> list[str]:
+        return [
+            (
+                f'<span class="hang" style="margin-left:{(line.hang - 2) * 0.6:.1f}em"></span>'
+                if line.hang
+                else ""
+            )
+            + "".join(map(_run, line.runs))
+            for line in self.lettering.lines(code, self.address, depth)
+        ]
+
+    def blocks(self, blocks: list[Block] | None, level: int, depth: int = 0) -> Markup:
+        """`level` is that of the heading that they stand under."""
+        return Markup("\n".join(self._block(block, level, depth) for block in blocks or []))
+
+    def _block(self, block: Block, level: int, depth: int) -> str:
+        match block:
+            case model.Paragraph():
+                return f"<p>{self.inlines(block.inl)}</p>"
+            case model.Heading():
+                tag = f"h{min(6, level + block.level)}"
+                return f'<{tag} class="prose">{self.inlines(block.inl)}</{tag}>'
+            case model.Listing():
+                return self.code(block.code, depth=depth)
+            case model.Formula():
+                image = self._formula(block.s, display=True)
+                return (
+                    f'<p class="display">{image}</p>'
+                    if image
+                    else self.code(wording.formula_source(block), depth=depth)
+                )
+            case model.Bullets():
+                items = "".join(f"<li>{self.blocks(body, level, depth + 1)}</li>" for body in block.bodies())
+                return (
+                    f"<ul>{items}</ul>" if block.start is None else f'<ol start="{block.start}">{items}</ol>'
+                )
+            case model.Quote():
+                return f"<blockquote>{self.blocks(block.blocks, level, depth + 1)}</blockquote>"
+            case model.Table():
+                header, *rows = (
+                    self._row(row, block.align, "td" if i else "th") for i, row in enumerate(block.rows)
+                )
+                return f'<div class="table"><table><thead>{header}</thead><tbody>{"".join(rows)}</tbody></table></div>'
+        return "<hr>"
+
+    def _row(self, row: list[list[Inline]], sides: list[str], tag: str) -> str:
+        cells = (
+            f'<{tag} class="{side}">{self.inlines(cell)}</{tag}>'
+            for side, cell in zip(sides, row, strict=True)
+        )
+        return f"<tr>{''.join(cells)}</tr>"
+
+    def inlines(self, inlines: list[Inline]) -> Markup:
+        return Markup("".join(map(self._inline, inlines)))
+
+    def _inline(self, inline: Inline) -> str:
+        piece: str
+        if inline.t == "br":
+            piece = "<br>"
+        elif inline.t == "math":
+            piece = self._formula(inline.s, display=False) or f"<code>${self.mono(inline.s)}$</code>"
+        elif inline.t in ("code", "decl"):
+            piece = f"<code>{self.mono(inline.s)}</code>"
+        else:
+            piece = f"{self.text(inline.s)}"
+        piece = f"<em>{piece}</em>" if inline.is_em else piece
+        piece = f"<strong>{piece}</strong>" if inline.is_strong else piece
+        address = self.address(inline.id) if inline.id else inline.href
+        return f'<a href="{escape(address)}">{piece}</a>' if address else piece
+
+    def _formula(self, tex: str, display: bool) -> str | None:
+        if (formula := self.formulas.get((tex, display))) is None:
+            return None
+        address = self.publish(f"formula-{digest(formula.svg)[:16]}.svg", formula.svg)
+        style = f"width:{formula.width}em" + ("" if display else f";vertical-align:{-formula.depth}em")
+        return f'<img class="math" alt="{escape(tex)}" style="{style}" src="{address}">'
+
+
+def _run(run: Run) -> str:
+    text = escape(run.text, quote=False)
+    if run.link:
+        return f'<a href="{escape(run.link)}">{text}</a>'
+    return f'<span class="{_CLASSES[run.kind]}">{text}</span>' if run.kind else text

@@ -1,0 +1,128 @@
+"""How text and code become the characters and lines that are shown, on a screen or on paper."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from proofpress.document.model import Code
+from proofpress.document.view import Settings
+from proofpress.publish import fonts
+
+PAPER_WIDTHS = {"a4": 210.0, "letter": 215.9}
+CODE_INSET = 7.0
+"""In points, on each side of a listing; the templates agree."""
+NESTING_INDENT = 2.0
+"""At most, in ems, for each list or quotation around a listing."""
+HANG = 4
+"""The columns by which the rest of a wrapped line is indented, its mark included."""
+
+_POINTS_PER_MM = 72 / 25.4
+_MONO_ADVANCE = 0.6
+_COLOURED = frozenset(["keyword", "type", "comment", "doc", "string", "number", "attr", "sorry", "elided"])
+_UNUSUAL = re.compile(r"[^\n -~]")
+_JOINERS = "\u200c\u200d"
+
+
+class Run(NamedTuple):
+    kind: str
+    """Empty if it has no colour."""
+    text: str
+    link: str | None = None
+
+
+class Line(NamedTuple):
+    runs: list[Run]
+    hang: int = 0
+    """For the rest of a wrapped line, the column at which it starts."""
+
+
+@dataclass(frozen=True)
+class Lettering:
+    paper: Settings | None = None
+    """None for a screen, which finds its own fonts and scrolls."""
+
+    def prose(self, text: str) -> str:
+        return _UNUSUAL.sub(lambda match: self._shown(match[0], in_code=False), text)
+
+    def mono(self, text: str) -> str:
+        return _UNUSUAL.sub(lambda match: self._shown(match[0], in_code=True), text)
+
+    def _shown(self, character: str, in_code: bool) -> str:
+        """A character with no glyph, or one that could hide or reorder text, is its code point."""
+        if character == "\t":
+            return "    " if in_code else " "
+        is_hidden = unicodedata.category(character) in ("Cc", "Cf", "Zl", "Zp")
+        if self.paper is None:
+            is_visible = not is_hidden or (not in_code and character in _JOINERS)
+        else:
+            in_serif = not in_code and all(character in fonts.coverage(face) for face in fonts.SERIF)
+            is_visible = not is_hidden and (in_serif or character in fonts.coverage(fonts.MONO))
+        return character if is_visible else f"⟨U+{ord(character):04X}⟩"
+
+    def lines(self, code: Code, address: Callable[[str], str | None], depth: int = 0) -> list[Line]:
+        """`address` gives the link of a name, if it has one. `depth` counts the lists around the code."""
+        links = {(line, index): address(name) for line, index, name in code.links}
+        lines = []
+        for number, tokens in enumerate(code.lines):
+            runs: list[Run] = []
+            for index, (kind, text) in enumerate(tokens):
+                kind, link = kind if kind in _COLOURED else "", links.get((number, index))
+                if runs and not link and not runs[-1].link and (runs[-1].kind == kind or text == " "):
+                    runs[-1] = Run(runs[-1].kind, runs[-1].text + text)
+                else:
+                    runs.append(Run(kind, text, link))
+            runs = [
+                run if run.text.isascii() and run.text.isprintable() else self._spelt(run) for run in runs
+            ]
+            lines += wrapped(runs, columns(self.paper, depth)) if self.paper else [Line(runs)]
+        return lines
+
+    def _spelt(self, run: Run) -> Run:
+        return run._replace(text=self.mono(run.text))
+
+
+def columns(paper: Settings, depth: int) -> int:
+    width = (PAPER_WIDTHS[paper.paper] - 2 * paper.margin) * _POINTS_PER_MM
+    width -= 2 * CODE_INSET + depth * NESTING_INDENT * paper.font_size
+    return max(4 * HANG, int(width / (_MONO_ADVANCE * paper.code_size)))
+
+
+def wrapped(runs: list[Run], width: int) -> Iterator[Line]:
+    """Breaks after a space where there is one. No character is lost."""
+    text = "".join(run.text for run in runs)
+    if len(text) <= width:
+        yield Line(runs)
+        return
+    indent = len(text) - len(text.lstrip(" "))
+    start = hang = 0
+    pending = runs[::-1]
+    while start < len(text):
+        end = min(len(text), start + width - hang)
+        if end < len(text):
+            end = _break(text, max(start, indent), end)
+        line = []
+        while start < end:
+            run = pending.pop()
+            if len(run.text) > end - start:
+                pending.append(run._replace(text=run.text[end - start :]))
+                run = run._replace(text=run.text[: end - start])
+            line.append(run)
+            start += len(run.text)
+        yield Line(line, hang)
+        hang = min(indent, width // 3) + HANG
+
+
+def _break(text: str, start: int, end: int) -> int:
+    """Late in the line, the space that lies within the fewest brackets; else a dot; else anywhere."""
+    depth = 0
+    best = None
+    for index in range(start, end):
+        depth += (text[index] in "([{⟨") - (text[index] in ")]}⟩")
+        is_late = index >= end - 24
+        if text[index] == " " and index > start and (best is None or not best[2] or depth <= best[0]):
+            best = depth, index, is_late
+    if best and best[1] >= (start + end) // 2 - 8:
+        return best[1] + 1
+    return max(text.rfind(mark, (start + end) // 2, end) + 1 for mark in "._") or end

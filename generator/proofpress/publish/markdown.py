@@ -1,0 +1,155 @@
+"""A Document as Markdown. What a project wrote is escaped, so it cannot become markup of ours."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+from urllib.parse import quote
+
+from proofpress.document import model
+from proofpress.document.model import Block, Code, Document, Entry, Inline, Note, Part, Section
+from proofpress.publish import wording
+from proofpress.publish.addresses import anchor, fragment
+from proofpress.publish.lettering import Lettering
+
+_LETTERING = Lettering()
+_SPECIAL = re.compile(r"[\\`*\[\]<>|$~&#]|(?<!\w)_|_(?!\w)|!\Z")
+_BLOCK_MARK = re.compile(r"^( *)(?:([-+=])|([0-9]+)([.)]))", re.MULTILINE)
+
+
+def markdown(document: Document) -> str:
+    return "\n\n".join(_Writer(document).chunks()) + "\n"
+
+
+def _text(text: str) -> str:
+    return _SPECIAL.sub(r"\\\g<0>", _LETTERING.prose(text).replace("\n", " "))
+
+
+def _ticks(text: str, fewest: int) -> str:
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _span(text: str) -> str:
+    text = _LETTERING.mono(text).replace("\n", " ")
+    pad = " " if text.strip() and (text[0] in "` " or text[-1] in "` ") else ""
+    return f"{_ticks(text, 1)}{pad}{text}{pad}{_ticks(text, 1)}"
+
+
+def _fenced(*codes: Code | None) -> str:
+    text = _LETTERING.mono("\n".join(code.text for code in codes if code))
+    kinds = {kind for code in codes if code for line in code.lines for kind, _ in line}
+    language = "lean" if kinds - {"text"} else "text"
+    return f"{_ticks(text, 3)}{language}\n{text}\n{_ticks(text, 3)}"
+
+
+def _is_inert(tex: str) -> bool:
+    """Whether a formula is harmless to a renderer that does not know formulas."""
+    return not re.search(r"<[A-Za-z/!?]|\]\(|\]:|[`$]|\n\s*\n", tex)
+
+
+def _indented(text: str, first: str, rest: str) -> str:
+    lines = text.split("\n")
+    return "\n".join(
+        [first + lines[0], *((rest + line).rstrip() if not line else rest + line for line in lines[1:])]
+    )
+
+
+class _Writer:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.parts = list(model.in_reading_order(document.items))
+        self.printed = {part.id for _, part in self.parts if isinstance(part, Entry)}
+
+    def chunks(self) -> Iterator[str]:
+        document = self.document
+        yield f"# {_text(document.head.title)}"
+        if document.head.author:
+            yield self.paragraph(_text(document.head.author))
+        facts = wording.document_card(document)
+        yield "\n".join(f"- **{f.label}:** {_span(f.text) if f.is_code else _text(f.text)}" for f in facts)
+        yield from (f"**Gap.** {_text(gap)}" for gap in document.gaps)
+        if lines := wording.contents(document):
+            yield "## Contents"
+            yield "\n".join(
+                f"{'  ' * depth}- [{self.label(part)}]({fragment(part.id)})" for depth, part in lines
+            )
+        for level, part in self.parts:
+            yield from self.part(level, part)
+
+    @staticmethod
+    def label(part: Section | Entry) -> str:
+        return (
+            f"{part.number} {_text(part.title)}".strip() if isinstance(part, Section) else _span(part.short)
+        )
+
+    @staticmethod
+    def heading(level: int, name: str, title: str) -> str:
+        return f'<a id="{escape(anchor(name))}"></a>\n\n{"#" * min(6, level)} {title}'
+
+    def part(self, level: int, part: Part) -> Iterator[str]:
+        if isinstance(part, Section):
+            yield self.heading(part.level + 1, part.id, self.label(part))
+        elif isinstance(part, Entry):
+            yield self.heading(level + 2, part.id, f"{wording.caption(part)}: {_span(part.name)}")
+            yield from (self.block(block) for block in part.doc or [])
+            yield _fenced(part.variables, part.code)
+            if assumptions := wording.assumptions(part):
+                yield f"**{_text(assumptions)}**"
+            yield self.paragraph(" ".join([*map(_text, part.remarks), _span(wording.location(part))]))
+        elif isinstance(part, Note):
+            yield from (self.block(block) for block in part.text or [])
+        else:
+            yield f"{'#' * (part.section.level + 1)} {self.label(part.section)} (continued)"
+
+    @staticmethod
+    def paragraph(text: str) -> str:
+        return _BLOCK_MARK.sub(lambda m: f"\\{m[2]}" if m[2] else f"{m[3]}\\{m[4]}", text.strip())
+
+    def blocks(self, blocks: list[Block]) -> str:
+        return "\n\n".join(map(self.block, blocks))
+
+    def block(self, block: Block) -> str:
+        match block:
+            case model.Paragraph():
+                return self.paragraph(self.inlines(block.inl))
+            case model.Heading():
+                # The outline is ours, so a docstring's heading is only bold.
+                return f"**{self.inlines(block.inl).strip()}**"
+            case model.Listing():
+                return _fenced(block.code)
+            case model.Formula():
+                one_line = " ".join(block.s.split())
+                return f"$${one_line}$$" if _is_inert(block.s) else _fenced(wording.formula_source(block))
+            case model.Bullets():
+                marks = (
+                    "- " if block.start is None else f"{block.start + i}. " for i in range(len(block.items))
+                )
+                items = (
+                    _indented(self.blocks(body), m, " " * len(m))
+                    for m, body in zip(marks, block.bodies(), strict=True)
+                )
+                return ("\n\n" if block.more else "\n").join(items)
+            case model.Quote():
+                return _indented(self.blocks(block.blocks), "> ", "> ")
+            case model.Table():
+                rules = [{"left": "---", "center": ":-:", "right": "--:"}[side] for side in block.align]
+                header, *rows = (
+                    [re.sub(r"(?<!\\)\|", r"\|", self.inlines(c)) for c in row] for row in block.rows
+                )
+                return "\n".join(f"| {' | '.join(row)} |" for row in (header, rules, *rows))
+        return "* * *"
+
+    def inlines(self, inlines: list[Inline]) -> str:
+        return "".join(map(self.inline, inlines))
+
+    def inline(self, inline: Inline) -> str:
+        if inline.t == "br":
+            return "\\\n"
+        if inline.t == "math":
+            formula = f"${' '.join(inline.s.split())}$"
+            piece = formula if _is_inert(inline.s) else _span(formula)
+        else:
+            piece = _span(inline.s) if inline.t in ("code", "decl") else _text(inline.s)
+        if (mark := "*" * (inline.is_em + 2 * inline.is_strong)) and (core := piece.strip()):
+            piece = piece.replace(core, mark + core + mark, 1)
+        address = fragment(inline.id) if inline.id in self.printed else inline.href
+        return f"[{piece}]({quote(address, safe='%#/:?=&@!$*+,;~')})" if address else piece

@@ -1,0 +1,228 @@
+"""TeX formulas as Typst's.
+
+math-core parses the TeX strictly into MathML, which is translated here. Every character of a formula is
+written as an escape, so nothing in one can become Typst code.
+"""
+
+import functools
+import html
+import re
+import unicodedata
+from typing import TYPE_CHECKING
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+if TYPE_CHECKING:
+    from math_core import LatexToMathML
+
+MAX_LENGTH = 10_000
+MAX_DEPTH = 60
+
+_MACROS = {
+    "substack": r"\begin{smallmatrix}#1\end{smallmatrix}",
+    "ldots": r"\mathinner{…}",
+    "dots": r"\mathinner{…}",
+}
+_ACCENTS = dict(zip("ˆ^¯˜~˙¨ˇ˘´`˚→⃗", "̂̂̄̃̃̇̈̌̆́̀̊⃗⃗", strict=True))
+_DECORATIONS = {"⏟": "underbrace", "⏞": "overbrace", "⎵": "underbracket", "⎴": "overbracket"}
+_PRIMES = "′″‴⁗"
+_INVISIBLE = re.compile("[\u2061-\u2064\ufe00\ufe01]")
+_FENCES = "()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧∣∥"
+
+
+class _UnsupportedError(Exception):
+    pass
+
+
+@functools.cache
+def _converter() -> "LatexToMathML":
+    from math_core import LatexToMathML
+
+    return LatexToMathML(macros=_MACROS, allow_unreliable_rendering=True, fancy_error=False)
+
+
+def to_typst(tex: str, display: bool) -> str | None:
+    """None if the formula cannot be set faithfully."""
+    from math_core import LatexError
+
+    # TeX would drop the rest of the line after a %, and the reader would never know.
+    if len(tex) > MAX_LENGTH or re.search(r"(?<!\\)%", tex) or _nesting(tex) > MAX_DEPTH:
+        return None
+    if r"\\" in tex and r"\begin" not in tex and r"\substack" not in tex:
+        tex = rf"\begin{{gathered}}{tex}\end{{gathered}}"
+    try:
+        mathml = _converter().convert_with_local_state(tex, displaystyle=display)
+        named = re.sub(r"&(?!lt;|gt;|amp;|quot;)\w+;", lambda entity: html.unescape(entity[0]), mathml)
+        return _row(ElementTree.fromstring(named))
+    except (LatexError, ElementTree.ParseError, _UnsupportedError, RecursionError):
+        return None
+
+
+def _nesting(tex: str) -> int:
+    depth = deepest = 0
+    for mark in re.findall(r"[{}]|\\left|\\right|\\begin|\\end", tex):
+        depth += 1 if mark in ("{", r"\left", r"\begin") else -1
+        deepest = max(deepest, depth)
+    return deepest
+
+
+def _text(element: Element) -> str:
+    return _INVISIBLE.sub("", "".join(element.itertext()))
+
+
+def _escaped(text: str) -> str:
+    return "".join(f"\\u{{{ord(character):x}}}" for character in text)
+
+
+def _space(length: str | None) -> str:
+    found = re.search(r"(-?[0-9]*\.?[0-9]+)r?em", length or "")
+    return f"#h({max(-20, min(20, float(found[1]))):.3f}em);" if found and float(found[1]) else ""
+
+
+def _is_stretchy(element: Element) -> bool:
+    return element.tag == "mo" and element.get("stretchy") != "false" and not element.get("minsize")
+
+
+def _row(element: Element) -> str:
+    children = list(element)
+    ends = children[:1] + children[-1:] if len(children) > 1 and element.tag == "mrow" else []
+    if ends and all(_is_stretchy(end) and _text(end) in _FENCES for end in ends) and any(map(_text, ends)):
+        opening, closing = (_escaped(_text(end)) for end in ends)
+        return f"lr({opening}{''.join(map(_node, children[1:-1]))}{closing})"
+    row = "".join(map(_node, children)) or '""'
+    style = {"true": "display", "false": "inline"}.get(element.get("displaystyle", ""))
+    return f"{style}({row})" if style and element.tag == "mrow" else row
+
+
+def _node(element: Element) -> str:
+    parts = list(element)
+    match element.tag:
+        case "mrow" | "mstyle" | "mtd":
+            return _row(element)
+        case "mpadded":
+            style = element.get("style", "")
+            left, right = (
+                _space((re.findall(f"padding-{side}:([^;]*)", style) or [""])[0])
+                for side in ("left", "right")
+            )
+            return f"{left}{_row(element)}{right}"
+        case "mi" | "mn" | "mtext":
+            return _word(element)
+        case "mo":
+            return _operator(element)
+        case "mspace":
+            return _space(element.get("width") or element.get("style"))
+        case "mfrac" if element.get("linethickness", "").startswith("0") and not _space(
+            element.get("linethickness")
+        ):
+            return f"vec(delim:#none,{_argument(parts[0])},{_argument(parts[1])})"
+        case "mfrac":
+            return _styled(element, f"frac({_argument(parts[0])},{_argument(parts[1])})")
+        case "msqrt":
+            return f"sqrt({_row(element)})"
+        case "mroot":
+            return f"root({_argument(parts[1])},{_argument(parts[0])})"
+        case "msub" | "msup" | "msubsup" | "munder" | "mover" | "munderover":
+            return _attached(element.tag, parts, element)
+        case "mtable":
+            return _table(element)
+        case "menclose" if element.get("notation") == "box":
+            return f"#box(stroke:0.4pt,inset:(x:2pt),outset:(y:3pt),${_row(element)}$);"
+    raise _UnsupportedError
+
+
+def _argument(element: Element) -> str:
+    return _node(element) or '""'
+
+
+def _styled(element: Element, formula: str) -> str:
+    style = {"true": "display", "false": "inline"}.get(element.get("displaystyle", ""))
+    return f"{style}({formula})" if style else formula
+
+
+def _word(element: Element) -> str:
+    text = _text(element)
+    if element.tag == "mi" and len(text) == 1:
+        return f"upright({_escaped(text)})" if element.get("mathvariant") == "normal" else _escaped(text)
+    word = f'class("normal",upright("{_escaped(text)}"))'
+    for tag, function in (("b", "bold"), ("i", "italic"), ("code", "mono")):
+        if element.find(f".//{tag}") is not None:
+            word = f'{function}("{_escaped(text)}")'
+    return word
+
+
+def _operator(element: Element) -> str:
+    text, left, right = _text(element), element.get("lspace"), element.get("rspace")
+    if not text:
+        return _space(left) + _space(right)
+    if len(text) > 1:
+        return f'class("relation","{_escaped(text)}")' if _is_symbolic(text) else f'op("{_escaped(text)}")'
+    if size := re.fullmatch(r"[0-9.]+em", element.get("minsize", "")):
+        return f"lr({_escaped(text)},size:#{size[0]})"
+    # Typst spaces an operator by its class, unless TeX has overruled that on both sides.
+    is_large = unicodedata.name(text, "").startswith("N-ARY") or "INTEGRAL" in unicodedata.name(text, "")
+    if left is not None and right is not None and not is_large:
+        return f'{_space(left)}class("normal",{_escaped(text)}){_space(right)}'
+    return _escaped(text)
+
+
+def _is_symbolic(text: str) -> bool:
+    return not any(character.isalnum() for character in text)
+
+
+def _attached(tag: str, parts: list[Element], element: Element) -> str:
+    base, mark = _argument(parts[0]), _text(parts[-1]) if parts[-1].tag == "mo" else ""
+    if tag in ("munder", "mover") and mark:
+        if mark in _DECORATIONS:
+            return f"{_DECORATIONS[mark]}({base})"
+        if mark in "\u0332\u0305‾_":
+            return f"{'underline' if tag == 'munder' else 'overline'}({base})"
+        if element.get("accent") == "true":
+            return f'accent({base},"{_escaped(_ACCENTS.get(mark, mark))}")'
+    sides = {"msub": "b", "munder": "b", "msup": "t", "mover": "t"}.get(tag, "bt")
+    scripts = [f"{side}:{_argument(part)}" for side, part in zip(sides, parts[1:], strict=True)]
+    if tag.startswith("ms") and "t" in sides and len(mark) == 1 and mark in _PRIMES:
+        scripts[-1] = f"tr:primes(#{_PRIMES.index(mark) + 1})"
+    # An operator with movable limits has them beside it in running text.
+    is_movable = tag.startswith("mu") and (
+        len(_text(parts[0])) > 1 or "N-ARY" in unicodedata.name(_text(parts[0]) or " ", "")
+    )
+    is_forced = parts[0].get("movablelimits") == "false"
+    placing = (
+        "scripts({})"
+        if tag.startswith("ms")
+        else "limits({},inline:#false)"
+        if is_movable and not is_forced and parts[0].tag == "mo"
+        else "limits({})"
+    )
+    return f"attach({placing.format(base)},{','.join(scripts)})"
+
+
+def _table(table: Element) -> str:
+    rows = [[cell for cell in row if "width: 50%" not in cell.get("style", "")] for row in table]
+    styles = [cell.get("style", "") for row in rows for cell in row]
+    if any("border" in each.get("style", "") for each in table.iter()):
+        raise _UnsupportedError
+    size = (
+        "display"
+        if table.get("displaystyle") == "true"
+        else "sscript"
+        if table.get("scriptlevel") == "2"
+        else "script"
+        if table.get("scriptlevel") == "1"
+        else "inline"
+    )
+    # Columns that alternate right and left are an alignment, whose relations keep their spacing.
+    if styles and "text-align: right" in styles[0]:
+        lines = [
+            '""'
+            + '&""'.join(
+                f"{size}({_row(cell)})" if i % 2 == 0 else f'{size}(""{_row(cell)})'
+                for i, cell in enumerate(row)
+            )
+            for row in rows
+        ]
+        return f"mat(delim:#none,row-gap:#0.5em,{';'.join(lines)})"
+    align = "left" if styles and all("text-align: left" in style for style in styles) else "center"
+    cells = ";".join(",".join(f"{size}({_row(cell)})" for cell in row) for row in rows)
+    return f"mat(delim:#none,align:#{align},column-gap:#{1 if align == 'left' else 0.8}em,{cells})"

@@ -1,0 +1,145 @@
+"""A Document as a PDF, by Typst. This prepares the data that `templates/document.typ` sets."""
+
+import re
+
+from proofpress.document import model
+from proofpress.document.model import Block, Code, Document, Entry, Inline, Note, Part, Section
+from proofpress.publish import wording
+from proofpress.publish.formulas import formulas_of
+from proofpress.publish.lettering import Lettering
+from proofpress.publish.typesetter import typeset
+
+_LONG_WORD = re.compile(r"\S{22,}")
+_PIECE = re.compile(r"[^\s._/]{0,21}[._/]?")
+
+
+def typst_pdf(document: Document) -> bytes:
+    return typeset("document.typ", _Preparer(document).data(), "pdf")[0]
+
+
+def breakable(text: str) -> list[str]:
+    """Pieces between which a line may break, so that a long name or address stays on the page."""
+    pieces, start = [], 0
+    for word in _LONG_WORD.finditer(text):
+        for piece in _PIECE.finditer(word[0]):
+            if 0 < piece.end() < len(word[0]):
+                pieces.append(text[start : word.start() + piece.end()])
+                start = word.start() + piece.end()
+    return [*pieces, text[start:]]
+
+
+class _Preparer:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.lettering = Lettering(document.settings)
+        self.formulas = formulas_of(document)
+        self.parts = list(model.in_reading_order(document.items))
+        anchored = (part for _, part in self.parts if isinstance(part, Entry | Section))
+        self.labels = {part.id: f"p{index}" for index, part in enumerate(anchored)}
+
+    def prose(self, text: str) -> list[str]:
+        return breakable(self.lettering.prose(text))
+
+    def mono(self, text: str) -> list[str]:
+        return breakable(self.lettering.mono(text))
+
+    def data(self) -> dict[str, object]:
+        document = self.document
+        return {
+            "settings": document.settings,
+            "title": self.prose(document.head.title),
+            "author": self.lettering.prose(document.head.author),
+            "fingerprint": (document.head.fingerprint or "")[:12],
+            "card": [
+                (fact.label, self.mono(fact.text) if fact.is_code else self.prose(fact.text), fact.is_code)
+                for fact in wording.document_card(document)
+            ],
+            "gaps": [self.prose(gap) for gap in document.gaps],
+            "contents": [self.contents_line(depth, part) for depth, part in wording.contents(document)],
+            "parts": [self.part(level, part) for level, part in self.parts],
+        }
+
+    def contents_line(self, depth: int, part: Section | Entry) -> dict[str, object]:
+        is_section = isinstance(part, Section)
+        title = self.prose(part.title) if isinstance(part, Section) else self.mono(part.short)
+        number = part.number if is_section else ""
+        return {
+            "depth": depth,
+            "section": is_section,
+            "number": number,
+            "title": title,
+            "label": self.labels[part.id],
+        }
+
+    def part(self, level: int, part: Part) -> dict[str, object]:
+        if isinstance(part, Entry):
+            return {
+                "t": "entry",
+                "level": level + 1,
+                "label": self.labels[part.id],
+                "caption": wording.caption(part),
+                "name": self.mono(part.name),
+                "location": self.prose(wording.location(part)),
+                "doc": self.blocks(part.doc or []),
+                "short-doc": len(part.doc or []) <= 2,
+                "code": (self.lines(part.variables, faint=True) if part.variables else [])
+                + self.lines(part.code),
+                "assumptions": self.prose(text) if (text := wording.assumptions(part)) else None,
+                "remarks": self.prose(" ".join(part.remarks)) if part.remarks else None,
+            }
+        if isinstance(part, Note):
+            return {"t": "note", "doc": self.blocks(part.text or [])}
+        section = part if isinstance(part, Section) else part.section
+        return {
+            "t": "section" if section is part else "resumption",
+            "level": section.level,
+            "label": self.labels[section.id],
+            "number": section.number,
+            "title": self.prose(section.title),
+        }
+
+    def lines(self, code: Code, depth: int = 0, faint: bool = False) -> list[object]:
+        lines = self.lettering.lines(code, self.labels.get, depth)
+        if faint:
+            return [
+                (line.hang, [("variable", "".join(run.text for run in line.runs), None)]) for line in lines
+            ]
+        return [(line.hang, line.runs) for line in lines]
+
+    def blocks(self, blocks: list[Block], depth: int = 0) -> list[dict[str, object]]:
+        return [self.block(block, depth) for block in blocks]
+
+    def block(self, block: Block, depth: int) -> dict[str, object]:
+        match block:
+            case model.Paragraph():
+                return {"t": "p", "inlines": self.inlines(block.inl)}
+            case model.Heading():
+                return {"t": "heading", "inlines": self.inlines(block.inl)}
+            case model.Listing():
+                return {"t": "code", "lines": self.lines(block.code, depth)}
+            case model.Formula() if formula := self.formulas.get((block.s, True)):
+                return {"t": "math", "source": formula.typst, "alt": block.s}
+            case model.Formula():
+                return {"t": "code", "lines": self.lines(wording.formula_source(block), depth)}
+            case model.Bullets():
+                items = [self.blocks(body, depth + 1) for body in block.bodies()]
+                return {"t": "list", "start": block.start, "items": items}
+            case model.Quote():
+                return {"t": "quote", "blocks": self.blocks(block.blocks, depth + 1)}
+            case model.Table():
+                rows = [[self.inlines(cell) for cell in row] for row in block.rows]
+                return {"t": "table", "align": block.align, "rows": rows}
+        return {"t": "rule"}
+
+    def inlines(self, inlines: list[Inline]) -> list[tuple[object, ...]]:
+        return [(*self.inline(each), each.is_em, each.is_strong, each.href) for each in inlines]
+
+    def inline(self, inline: Inline) -> tuple[str, object, str | None]:
+        """A kind, its content, and a label to link to or a formula's source."""
+        if inline.t == "math":
+            formula = self.formulas.get((inline.s, False))
+            source = f"${' '.join(inline.s.split())}$"
+            return ("math", formula.typst, inline.s) if formula else ("code", self.mono(source), None)
+        if inline.t in ("code", "decl"):
+            return "code", self.mono(inline.s), self.labels.get(inline.id or "")
+        return "br" if inline.t == "br" else "text", self.prose(inline.s), None

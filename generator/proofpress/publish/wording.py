@@ -1,0 +1,90 @@
+"""The words that every format puts around a Document's content."""
+
+from typing import NamedTuple
+
+from proofpress.document.elision import plain_code
+from proofpress.document.model import Code, Document, Entry, Formula, Head, Section, in_reading_order
+from proofpress.graph.model import SORRY
+
+SHORT_DOCUMENT = 60
+"""Up to this many declarations, the contents list them too."""
+
+_KINDS = {"def": "Definition", "abbrev": "Abbreviation", "inductive": "Inductive type", "quot": "Quotient"}
+
+
+class Fact(NamedTuple):
+    label: str
+    text: str
+    is_code: bool = False
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def caption(entry: Entry) -> str:
+    kind = _KINDS.get(entry.kind, entry.kind.capitalize())
+    return f"{kind} {entry.number}" if entry.number else kind
+
+
+def location(entry: Entry) -> str:
+    return f"{entry.file}:{entry.line}" if entry.file and entry.line else entry.file or entry.module
+
+
+def assumptions(entry: Entry) -> str:
+    """What a reader must know of an entry whose proof is hidden. Empty if there is nothing."""
+    others = [axiom for axiom in entry.axioms if axiom not in (SORRY, entry.name)]
+    shown = others[:5] + ([f"{len(others) - 5} more"] if len(others) > 5 else [])
+    sentences = ["Incomplete: it rests on a sorry."] if SORRY in entry.axioms else []
+    if others:
+        sentences.append(f"It assumes the {'axioms' if others[1:] else 'axiom'} {', '.join(shown)}.")
+    return " ".join(sentences)
+
+
+def head_card(head: Head, scope: str | None = None) -> list[Fact]:
+    facts = [Fact("Scope", scope, is_code=True)] if scope else []
+    if head.commit:
+        changes = " + uncommitted changes" if head.commit.dirty else ""
+        facts.append(Fact("Commit", head.commit.hash + changes, is_code=True))
+    else:
+        facts.append(Fact("Commit", "not known"))
+    facts.append(Fact("Toolchain", head.toolchain))
+    facts.append(Fact("Fingerprint", head.fingerprint or "not known", is_code=True))
+    if head.past:
+        facts.append(Fact("Kept", head.past.when))
+    axioms = f"the axioms {', '.join(head.trusted.standard_axioms)}"
+    libraries = f"{', '.join(head.trusted.prefixes)}; and " if head.trusted.prefixes else ""
+    facts.append(Fact("Trusted", libraries + axioms))
+    shares = ", ".join(f"{share.count:,} in {share.name}" for share in head.outside.by)
+    outside = f"{counted(head.outside.count, 'declaration')}, not printed: {shares}"
+    facts.append(
+        Fact("Outside", outside if head.outside.count else "the scope holds nothing that is not printed")
+    )
+    return facts
+
+
+def document_card(document: Document) -> list[Fact]:
+    head = document.head
+    project = [Fact("Project", head.project)] if head.project != head.title else []
+    printed = Fact(
+        "Printed", f"{counted(document.count.declarations, 'declaration')}; … marks a proof left out"
+    )
+    scope, *rest = head_card(head, document.view.scope)
+    return [*project, scope, *rest[:-2], printed, *rest[-2:]]
+
+
+def contents(document: Document) -> list[tuple[int, Section | Entry]]:
+    """Each line of the table of contents, with its depth from 0."""
+    if not document.settings.contents:
+        return []
+    with_entries = document.count.declarations <= SHORT_DOCUMENT
+    lines: list[tuple[int, Section | Entry]] = []
+    for level, part in in_reading_order(document.items):
+        if isinstance(part, Section) or (with_entries and isinstance(part, Entry)):
+            lines.append((level, part))
+    return lines
+
+
+def formula_source(formula: Formula) -> Code:
+    """What is printed for a displayed formula that cannot be set."""
+    return plain_code(f"$${formula.s}$$", lean=False)

@@ -1,0 +1,1 @@
+"""The review folder: configuration, views and kept builds."""

@@ -1,0 +1,66 @@
+"""The files of a review folder that people write: the configuration and the views."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from proofpress.base.errors import InputError
+from proofpress.document.view import Settings, View
+from proofpress.graph.query import parse
+from proofpress.review.typed_toml import TomlFile
+
+PROJECT_VIEW = "project"
+
+
+class Configuration(msgspec.Struct, frozen=True, kw_only=True):
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    roots: tuple[str, ...] = ()
+    document: Settings = msgspec.field(default_factory=Settings)
+    docs: dict[str, str] = {}
+    """Where the library under each module prefix publishes its docs."""
+
+    def __post_init__(self) -> None:
+        for prefix, address in self.docs.items():
+            if not re.fullmatch(r"https?://\S+", address):
+                raise ValueError(f"the docs of {prefix} must be an address that starts with https://")
+
+
+@dataclass(frozen=True)
+class ReviewFolder:
+    path: Path
+    """It need not exist."""
+
+    @cached_property
+    def configuration(self) -> Configuration:
+        file = self.path / "proofpress.toml"
+        return TomlFile(file).read(Configuration) if file.is_file() else Configuration()
+
+    @cached_property
+    def views(self) -> dict[str, View]:
+        """By id, with `project` last."""
+        views = {}
+        for file in sorted((self.path / "views").glob("[!.]*")):
+            if file.suffix.lower() == ".toml":
+                view_id = unicodedata.normalize("NFC", file.stem)
+                if view_id in views:
+                    raise InputError(f"{file}: another file is also the view {view_id}. Rename one.")
+                views[view_id] = _read_view(file, view_id)
+        project = views.pop(PROJECT_VIEW, View(scope="all"))
+        return dict(sorted(views.items())) | {PROJECT_VIEW: project}
+
+
+def _read_view(path: Path, view_id: str) -> View:
+    file = TomlFile(path)
+    view = file.read(View, {"scope": "all"} if view_id == PROJECT_VIEW else None)
+    try:
+        parse(view.scope)
+    except InputError as error:
+        raise InputError(f"{file.place('scope')}: {error}") from None
+    if view_id == PROJECT_VIEW and view.scope.strip().lower() != "all":
+        raise InputError(f"{file.place('scope')}: the view project holds everything. Rename the file.")
+    return view

@@ -1,0 +1,91 @@
+"""Reads a TOML file that a person typed into a typed record, and says where it is wrong."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_origin
+
+import msgspec
+
+from proofpress.base.errors import InputError, did_you_mean, nearest
+from proofpress.base.files import read_text
+
+T = TypeVar("T", bound=msgspec.Struct)
+
+FORMAT_VERSION = 1
+
+
+def check_version(version: object, place: str) -> None:
+    if version != FORMAT_VERSION:
+        raise InputError(
+            f"{place}: this is format version {version}, and this Proofpress reads version "
+            f"{FORMAT_VERSION}. Upgrade Proofpress."
+        )
+
+
+class TomlFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.text = read_text(path)
+
+    def place(self, key: str) -> str:
+        """The file, and the line that sets a key."""
+        spelling = "[-_]?".join(map(re.escape, _folded(key)))
+        found = re.search(
+            rf"""^[ \t\[]*["']?{spelling}["']?[ \t]*[=\].]""", self.text, re.MULTILINE | re.IGNORECASE
+        )
+        return f"{self.path}:{self.text.count(chr(10), 0, found.start()) + 1}" if found else str(self.path)
+
+    def read(self, shape: type[T], defaults: dict[str, object] | None = None) -> T:
+        if conflict := re.search(r"^<{7} ", self.text, re.MULTILINE):
+            line = self.text.count("\n", 0, conflict.start()) + 1
+            raise InputError(f"{self.path}:{line}: this is a git conflict marker. Resolve the conflict.")
+        try:
+            table = tomllib.loads(self.text)
+        except tomllib.TOMLDecodeError as error:
+            line_number = re.search(r"line (\d+)", str(error))
+            place = f"{self.path}:{line_number[1]}" if line_number else self.path
+            raise InputError(f"{place}: this is not valid TOML: {error}.") from None
+        for key in [key for key in table if _folded(key) == "version"]:
+            check_version(table.pop(key), self.place(key))
+        try:
+            return msgspec.convert((defaults or {}) | self._canonical(table, shape), shape)
+        except msgspec.ValidationError as error:
+            cause, _, path = str(error).partition(" - at `$")
+            keys = re.findall(r"\.(\w+)", path)
+            named = f"{'.'.join(keys)}: " if keys else ""
+            raise InputError(f"{self.place(keys[-1]) if keys else self.path}: {named}{cause}.") from None
+
+    def _canonical(self, table: dict[str, Any], shape: type[msgspec.Struct]) -> dict[str, Any]:
+        """Keys and keywords in any letter case, with or without their underscores."""
+        fields = {_folded(field.name): field for field in msgspec.structs.fields(shape)}
+        canonical = {}
+        for key, value in table.items():
+            field = fields.get(_folded(key))
+            if field is None:
+                names = [each.name for each in fields.values()]
+                hint = did_you_mean(nearest(key, names)) or f" The keys here are {', '.join(names)}."
+                raise InputError(f"{self.place(key)}: unknown key {key}.{hint}")
+            if field.encode_name in canonical:
+                raise InputError(f"{self.place(key)}: {field.name} is set twice. Remove one.")
+            if get_origin(field.type) is Literal and isinstance(value, str):
+                value = value.strip().lower()
+                if value not in field.type.__args__:
+                    raise InputError(f"{self.place(key)}: {key} must be {' or '.join(field.type.__args__)}.")
+            elif isinstance(value, dict):
+                is_record = isinstance(field.type, type) and issubclass(field.type, msgspec.Struct)
+                value = self._canonical(value, field.type) if is_record else _flattened(value)
+            canonical[field.encode_name] = value
+        return canonical
+
+
+def _folded(key: str) -> str:
+    return re.sub("[-_]", "", key.lower())
+
+
+def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """TOML reads an unquoted `Primes.Prime` as a table within a table."""
+    flat = {}
+    for key, value in table.items():
+        flat |= _flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+    return flat
