@@ -15,7 +15,7 @@
 )
 
 // A long word comes in pieces, between which a line may break.
-#let words(pieces) = if pieces.len() == 1 { pieces.first() } else { pieces.map(text).join(h(0pt)) }
+#let words(pieces) = if pieces.len() == 1 { pieces.first() } else { pieces.map(text).join(box()) }
 #let mono = text.with(font: "JuliaMono", features: (calt: 0), hyphenate: false, style: "normal", weight: "regular")
 
 #set document(title: data.title.join(), author: if data.author == "" { () } else { data.author }, date: none)
@@ -43,8 +43,10 @@
   curve.move((0.5em, 0.18em)), curve.line((0.7em, 0.35em)), curve.line((0.5em, 0.52em)),
 ))))
 
-#let listing(lines, sticky: false) = block(
-  width: 100%, inset: (left: 7pt, y: 6pt), fill: rgb("#f7f5f0"), radius: 1.5pt, spacing: 0.7em,
+// Only a declaration is shaded, so that an example in its docstring is not taken for it.
+#let listing(lines, shaded: false, sticky: false) = block(
+  width: 100%, inset: (left: 7pt, y: if shaded { 6pt } else { 2pt }), spacing: 0.7em,
+  fill: if shaded { rgb("#f7f5f0") }, radius: 1.5pt,
   breakable: lines.len() > 8, sticky: sticky,
   mono(size: code-size, par(justify: false, leading: 0.58em, linebreaks: "simple", lines.map(((hang, runs)) => {
     if hang > 0 { hanging-mark(hang) }
@@ -123,7 +125,7 @@
       pad(top: 0.16em, text(size: 0.75em, fill: faint, words(part.location))))
   })
   if part.doc != () { block(sticky: part.short-doc, spacing: 0.7em, width: 100%, prose(part.doc)) }
-  listing(part.code, sticky: part.code.len() <= 8 and (part.assumptions, part.remarks) != (none, none))
+  listing(part.code, shaded: true, sticky: part.code.len() <= 8 and (part.assumptions, part.remarks) != (none, none))
   if part.assumptions != none { block(above: 0.55em, text(size: 0.9em, fill: alarm, hyphenate: false, words(part.assumptions))) }
   if part.remarks != none { block(above: 0.55em, text(size: 0.85em, fill: faint, emph(words(part.remarks)))) }
 }

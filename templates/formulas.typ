@@ -3,12 +3,13 @@
 #set text(size: 10pt)
 #show math.equation: set text(font: ("New Computer Modern Math", "JuliaMono"), fallback: false)
 
-#for (source, display) in json(bytes(sys.inputs.data)) {
+#for (source, is-displayed) in json(bytes(sys.inputs.data)) {
   let formula = eval(source, mode: "math")
-  if display { formula = $display(formula)$ }
-  for (edge, inset) in (("bounds", 0.5pt), ("baseline", (top: 0.5pt))) {
+  if is-displayed { formula = $display(formula)$ }
+  // A formula may hang below its edge by most of the leading.
+  for (edge, inset, leading) in (("bounds", 0.5pt, 0em), ("baseline", (top: 0.5pt), 1000em)) {
     set text(top-edge: "bounds", bottom-edge: edge)
-    set par(leading: 0pt)
+    set par(leading: leading)
     page(box(inset: inset, formula))
   }
 }

@@ -14,11 +14,14 @@ from proofpress.document.view import Point, Settings, View
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import STANDARD_AXIOMS, ModuleProofs
 from proofpress.graph.names import components
-from proofpress.graph.query import Call, parse, quoted, unparse
+from proofpress.graph.query import Call, Chain, Query, Word, parse, quoted, unparse
 from proofpress.graph.selection import select
 
 MAX_DECLARATIONS = 10_000
 MODEL_VERSION = 10
+
+_TITLES = {"tcb": "What {} rests on", "uses": "What {} uses", "ns": "Namespace {}", "file": "Module {}"}
+_LIBRARIES = (Call("trusted"), Call("external"))
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ class Composer:
         """With `absence`, only its head, and that reason why there is no more."""
         view = scope.view
         scope_text = unparse(parse(view.scope))
-        title = view.title or (self.project_title if scope_text == "all" else scope_text)
+        title = view.title or _title(parse(view.scope)) or self.project_title
         info = model.ViewInfo(scope.view_id, title, scope_text, view.clustering, list(view.hide))
         entries = Entries(self.graph, self.proofs, self.docs)
         if absence:
@@ -166,6 +169,18 @@ class Composer:
             gaps=gaps,
             places=dict(sorted(entries.places.items())),
         )
+
+
+def _title(query: Query) -> str | None:
+    """For the commonest scopes."""
+    if isinstance(query, Chain) and all(
+        word == "except" and term in _LIBRARIES for word, term in query.steps
+    ):
+        query = query.first
+    match query:
+        case Call(function, (Word(name),)) if function in _TITLES:
+            return _TITLES[function].format(name)
+    return None
 
 
 def refusal(scope: Scope) -> str | None:

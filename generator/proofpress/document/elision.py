@@ -27,16 +27,16 @@ def code_of(declaration: Declaration, module: Module, found: ModuleProofs | None
         return elaborated_code(declaration)
     start, end = declaration.span
     start = _after_docstring(module.text, start, end)
-    is_exact = found is not None and not found.failure
-    inside = _proofs_within(found.proofs, start, end) if found else []
-    if declaration.is_proof and declaration.kind != "axiom":
-        value = declaration.value or next((proof.span for proof in inside if proof.span[1] == end), None)
-        if value is None:
+    if declaration.is_proved:
+        # A macro's text need not hold the statement at all, as with `alias`.
+        if declaration.value is None:
             return elaborated_code(declaration)
-        stream = [*_linked(module, start, value[0])]
-        code = _code(_ending_in_mark(stream), module.mentions, _indent(module.text, start))
+        stream = _ending_in_mark([*_linked(module, start, declaration.value[0])])
+        code = _code(stream, module.mentions, _indent(module.text, start))
         code.proof_elided = True
         return code
+    is_exact = found is not None and not found.failure
+    inside = _proofs_within(found.proofs, start, end) if found else []
     cuts = merged([*inside, *map(Proof, declaration.decreasing)], module.text)
     code = _code(_cut(module, start, end, cuts), module.mentions, _indent(module.text, start))
     code.proofs_cut = len(cuts)
@@ -52,10 +52,9 @@ def elaborated_code(declaration: Declaration) -> Code:
     stream: list[Linked] = [
         ("elided", MARK, None) if w == "⋯" else (kind, w, None) for kind, w in tokens(text)
     ]
-    is_proved = declaration.is_proof and declaration.kind != "axiom"
-    code = _code(_ending_in_mark(stream) if is_proved else stream, [])
+    code = _code(_ending_in_mark(stream) if declaration.is_proved else stream, [])
     code.source = "statement"
-    code.proof_elided = is_proved
+    code.proof_elided = declaration.is_proved
     return code
 
 
@@ -142,7 +141,7 @@ def _code(stream: Iterable[Linked], mentions: Sequence[tuple[str, str]], indent:
             lines[-1].append((kind, word))
             continue
         first, *rest = word.split("\n")
-        if first and kind != "text" or first.strip():
+        if (first and kind != "text") or first.strip():
             lines[-1].append((kind, first))
         for piece in rest:
             # The spaces inside a string are its content.

@@ -1,12 +1,14 @@
 """Each declaration as a document prints it, and where the names in it lead."""
 
+import re
 from collections.abc import Mapping
+from itertools import takewhile
 from urllib.parse import quote
 
 from proofpress.document.elision import code_of, plain_code
 from proofpress.document.lexer import tokens
 from proofpress.document.markup import blocks_of
-from proofpress.document.model import Block, Code, Entry, Place, Token
+from proofpress.document.model import Block, Code, Entry, Place
 from proofpress.document.variables import unwritten_binders
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import Declaration, Module, ModuleProofs
@@ -20,12 +22,17 @@ PUBLISHED_DOCS = {
 }
 
 
-def short_name(declaration: Declaration, code: list[Token]) -> str:
+_RULE_PATTERN = re.compile(r"\b(macro_rules|elab_rules)\b.*?`\((?:\w+\|)?(.*?)\)\s*=>", re.DOTALL)
+
+
+def short_name(declaration: Declaration, code: Code) -> str:
+    """A notation goes by its symbols, and a rule for one by its pattern."""
     if declaration.kind == "notation":
-        symbols = [word[1:-1].strip() for kind, word in code if kind == "string"]
-        rules = [word for _, word in code if word in ("macro_rules", "elab_rules")]
-        if label := " ".join(rules[:1] or symbols[:3]).strip():
-            return label
+        head = takewhile(lambda token: token[1] != "=>", (token for line in code.lines for token in line))
+        symbols = [word[1:-1] for kind, word in head if kind == "string"]
+        rule = _RULE_PATTERN.search(code.text[:2000])
+        if label := " ".join(" ".join(rule.groups() if rule else symbols).split()):
+            return label if len(label) <= 48 else label[:47] + "…"
     parts = components(declaration.plain_name)
     return ".".join(parts[-2:]) if parts[-1].isdigit() or len(parts[-1]) <= 2 else parts[-1]
 
@@ -52,7 +59,7 @@ class Entries:
         return Entry(
             id=name,
             name=name,
-            short=short_name(declaration, printed),
+            short=short_name(declaration, code),
             kind=declaration.kind,
             module=module.name,
             file=module.file,

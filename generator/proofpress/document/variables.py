@@ -71,6 +71,8 @@ def unwritten_binders(declaration: Declaration, text: str, printed: list[Token])
     if not elaborated:
         return ""
     written = _binders(printed)
+    # Binders are told apart by name, so where two share one, all that may be variables are shown.
+    written = [] if "hides_variable" in declaration.flags else written
     if _names(elaborated) == _names(written):
         return ""
     commands = (text[start:end] for start, end in declaration.context if text.startswith("variable", start))
@@ -78,7 +80,7 @@ def unwritten_binders(declaration: Declaration, text: str, printed: list[Token])
     count = next((i for i, b in enumerate(elaborated) if b.bracket == "(" and b.name not in declared), None)
     count = len(elaborated) if count is None else count
     if written:
-        # The last match, since a binder may hide a variable of the same name.
+        # The last match, since instances have no names to tell them apart.
         count = next((k for k in range(count, -1, -1) if _starts_with(elaborated[k:], written)), count)
     return _spelt(elaborated[:count])
 

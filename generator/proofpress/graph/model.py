@@ -71,8 +71,9 @@ class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
         return bool(self.shape)
 
     @property
-    def is_proof(self) -> bool:
-        return "proof" in self.flags
+    def is_proved(self) -> bool:
+        """Whether its whole value is a proof, whatever its keyword."""
+        return "proof" in self.flags and self.kind != "axiom"
 
     @property
     def version(self) -> str | None:
@@ -85,9 +86,7 @@ class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
     @property
     def needs_elaboration(self) -> bool:
         """Whether its text may hold a proof that the parser cannot find."""
-        if self.span is None:
-            return False
-        return self.value is None and self.kind != "axiom" if self.is_proof else "holds_proof" in self.flags
+        return self.span is not None and "holds_proof" in self.flags
 
 
 class Module(Struct, omit_defaults=True, kw_only=True):

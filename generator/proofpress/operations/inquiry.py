@@ -82,7 +82,7 @@ def show(project: Project, name: str) -> Description:
         module=module.name,
         file=module.file,
         line=declaration.line,
-        flags=[flag for flag in declaration.flags if flag not in ("proof", "holds_proof")],
+        flags=[flag for flag in declaration.flags if flag not in ("proof", "holds_proof", "hides_variable")],
         external=module.origin != "project",
         trusted=declaration.name in graph.trusted,
         version=declaration.version,

@@ -14,7 +14,7 @@ from proofpress.document.model import Block, Code, Document, Entry, Inline
 from proofpress.publish import fonts, wording
 from proofpress.publish.addresses import anchor, fragment
 from proofpress.publish.formulas import formulas_of
-from proofpress.publish.lettering import Lettering, Run
+from proofpress.publish.lettering import Lettering, Run, breakable
 from proofpress.publish.resources import STYLES, TEMPLATES
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def _environment() -> "jinja2.Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals |= {"wording": wording, "anchor": anchor, "fragment": fragment}
+    environment.globals |= {"wording": wording}
     for kind in (model.Entry, model.Note, model.Section):
         environment.tests[kind.__name__.lower()] = lambda part, kind=kind: isinstance(part, kind)
     return environment
@@ -108,7 +108,7 @@ class HtmlWriter:
     def _address(self, name: str) -> str | None:
         place = self.document.places[name]
         if place.read and name in self._printed:
-            return fragment(name)
+            return self.fragment(name)
         if self.lettering.paper:
             return None
         if place.read and place.module in self.pages:
@@ -116,17 +116,35 @@ class HtmlWriter:
         return place.url
 
     def text(self, text: str) -> Markup:
-        return Markup(escape(self.lettering.prose(text), quote=False))
+        return self._words(self.lettering.prose(text))
 
     def mono(self, text: str) -> Markup:
-        return Markup(escape(self.lettering.mono(text), quote=False))
+        return self._words(self.lettering.mono(text))
 
-    def code(self, code: Code, variables: Code | None = None, depth: int = 0) -> Markup:
-        lines = (
-            [f'<span class="v">{line}</span>' for line in self._lines(variables, depth)] if variables else []
+    def _words(self, text: str) -> Markup:
+        # WeasyPrint's own <wbr> would be copied with the text.
+        pieces = breakable(text) if self.lettering.paper else [text]
+        return Markup('<span class="break"></span>'.join(escape(piece, quote=False) for piece in pieces))
+
+    def anchor(self, name: str) -> str:
+        """WeasyPrint cannot find the page of an id that has to be quoted in an address."""
+        return digest(name.encode())[:16] if self.lettering.paper else anchor(name)
+
+    def fragment(self, name: str) -> str:
+        return fragment(self.anchor(name))
+
+    def declaration(self, entry: Entry) -> Markup:
+        variables = self._lines(entry.variables, 0) if entry.variables else []
+        return self._pre(
+            [f'<span class="v">{line}</span>' for line in variables] + self._lines(entry.code, 0)
         )
-        lines += self._lines(code, depth)
-        attributes = ' class="short"' if self.lettering.paper and len(lines) <= 8 else ""
+
+    def _example(self, code: Code, depth: int) -> str:
+        return self._pre(self._lines(code, depth), "example")
+
+    def _pre(self, lines: list[str], *classes: str) -> Markup:
+        classes += ("short",) if self.lettering.paper and len(lines) <= 8 else ()
+        attributes = f' class="{" ".join(classes)}"' if classes else ""
         return Markup(f"<pre{attributes}><code>" + "\n".join(lines) + "</code></pre>")
 
     def _lines(self, code: Code, depth: int) -> list[str]:
@@ -152,13 +170,13 @@ class HtmlWriter:
                 tag = f"h{min(6, level + block.level)}"
                 return f'<{tag} class="prose">{self.inlines(block.inl)}</{tag}>'
             case model.Listing():
-                return self.code(block.code, depth=depth)
+                return self._example(block.code, depth)
             case model.Formula():
                 image = self._formula(block.s, display=True)
                 return (
                     f'<p class="display">{image}</p>'
                     if image
-                    else self.code(wording.formula_source(block), depth=depth)
+                    else self._example(wording.formula_source(block), depth)
                 )
             case model.Bullets():
                 items = "".join(f"<li>{self.blocks(body, level, depth + 1)}</li>" for body in block.bodies())

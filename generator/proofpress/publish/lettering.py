@@ -22,6 +22,8 @@ _POINTS_PER_MM = 72 / 25.4
 _MONO_ADVANCE = 0.6
 _COLOURED = frozenset(["keyword", "type", "comment", "doc", "string", "number", "attr", "sorry", "elided"])
 _UNUSUAL = re.compile(r"[^\n -~]")
+_LONG_WORD = re.compile(r"\S{22,}")
+_PIECE = re.compile(r"[^\s._/]{0,21}[._/]?")
 _JOINERS = "\u200c\u200d"
 
 
@@ -83,6 +85,17 @@ class Lettering:
         return run._replace(text=self.mono(run.text))
 
 
+def breakable(text: str) -> list[str]:
+    """Pieces between which a line may break, so that a long name or address stays on the page."""
+    pieces, start = [], 0
+    for word in _LONG_WORD.finditer(text):
+        for piece in _PIECE.finditer(word[0]):
+            if 0 < piece.end() < len(word[0]):
+                pieces.append(text[start : word.start() + piece.end()])
+                start = word.start() + piece.end()
+    return [*pieces, text[start:]]
+
+
 def columns(paper: Settings, depth: int) -> int:
     width = (PAPER_WIDTHS[paper.paper] - 2 * paper.margin) * _POINTS_PER_MM
     width -= 2 * CODE_INSET + depth * NESTING_INDENT * paper.font_size
@@ -120,7 +133,7 @@ def _break(text: str, start: int, end: int) -> int:
     best = None
     for index in range(start, end):
         depth += (text[index] in "([{⟨") - (text[index] in ")]}⟩")
-        is_late = index >= end - 24
+        is_late = index >= end - 36
         if text[index] == " " and index > start and (best is None or not best[2] or depth <= best[0]):
             best = depth, index, is_late
     if best and best[1] >= (start + end) // 2 - 8:

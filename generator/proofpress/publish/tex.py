@@ -18,15 +18,14 @@ if TYPE_CHECKING:
 MAX_LENGTH = 10_000
 MAX_DEPTH = 60
 
-_MACROS = {
-    "substack": r"\begin{smallmatrix}#1\end{smallmatrix}",
-    "ldots": r"\mathinner{…}",
-    "dots": r"\mathinner{…}",
-}
-_ACCENTS = dict(zip("ˆ^¯˜~˙¨ˇ˘´`˚→⃗", "̂̂̄̃̃̇̈̌̆́̀̊⃗⃗", strict=True))
+_MACROS = {"substack": r"\begin{subarray}{c}#1\end{subarray}"}
+_ACCENTS = {"ˆ": "^", "˜": "~", "ˉ": "¯", "˚": "∘"}
 _DECORATIONS = {"⏟": "underbrace", "⏞": "overbrace", "⎵": "underbracket", "⎴": "overbracket"}
+_SIZES = {"true": "display", "false": "inline"}
+_NOTHING = 'class("normal","")'
 _PRIMES = "′″‴⁗"
 _INVISIBLE = re.compile("[\u2061-\u2064\ufe00\ufe01]")
+_THREE_DOTS = re.compile(r"<mo[^>]*>([.·])</mo>(?:<mo[^>]*>\1</mo>){2}")
 _FENCES = "()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧∣∥"
 
 
@@ -53,7 +52,8 @@ def to_typst(tex: str, display: bool) -> str | None:
     try:
         mathml = _converter().convert_with_local_state(tex, displaystyle=display)
         named = re.sub(r"&(?!lt;|gt;|amp;|quot;)\w+;", lambda entity: html.unescape(entity[0]), mathml)
-        return _row(ElementTree.fromstring(named))
+        dotted = _THREE_DOTS.sub(lambda dots: "<mi>…</mi>" if dots[1] == "." else "<mi>⋯</mi>", named)
+        return _row(ElementTree.fromstring(dotted))
     except (LatexError, ElementTree.ParseError, _UnsupportedError, RecursionError):
         return None
 
@@ -90,8 +90,7 @@ def _row(element: Element) -> str:
         opening, closing = (_escaped(_text(end)) for end in ends)
         return f"lr({opening}{''.join(map(_node, children[1:-1]))}{closing})"
     row = "".join(map(_node, children)) or '""'
-    style = {"true": "display", "false": "inline"}.get(element.get("displaystyle", ""))
-    return f"{style}({row})" if style and element.tag == "mrow" else row
+    return _styled(element, row)
 
 
 def _node(element: Element) -> str:
@@ -136,7 +135,7 @@ def _argument(element: Element) -> str:
 
 
 def _styled(element: Element, formula: str) -> str:
-    style = {"true": "display", "false": "inline"}.get(element.get("displaystyle", ""))
+    style = _SIZES.get(element.get("displaystyle", ""))
     return f"{style}({formula})" if style else formula
 
 
@@ -160,10 +159,13 @@ def _operator(element: Element) -> str:
     if size := re.fullmatch(r"[0-9.]+em", element.get("minsize", "")):
         return f"lr({_escaped(text)},size:#{size[0]})"
     # Typst spaces an operator by its class, unless TeX has overruled that on both sides.
-    is_large = unicodedata.name(text, "").startswith("N-ARY") or "INTEGRAL" in unicodedata.name(text, "")
-    if left is not None and right is not None and not is_large:
+    if left is not None and right is not None and not _is_large(text):
         return f'{_space(left)}class("normal",{_escaped(text)}){_space(right)}'
     return _escaped(text)
+
+
+def _is_large(text: str) -> bool:
+    return len(text) == 1 and bool(re.search("N-ARY|INTEGRAL", unicodedata.name(text, "")))
 
 
 def _is_symbolic(text: str) -> bool:
@@ -183,46 +185,27 @@ def _attached(tag: str, parts: list[Element], element: Element) -> str:
     scripts = [f"{side}:{_argument(part)}" for side, part in zip(sides, parts[1:], strict=True)]
     if tag.startswith("ms") and "t" in sides and len(mark) == 1 and mark in _PRIMES:
         scripts[-1] = f"tr:primes(#{_PRIMES.index(mark) + 1})"
-    # An operator with movable limits has them beside it in running text.
-    is_movable = tag.startswith("mu") and (
-        len(_text(parts[0])) > 1 or "N-ARY" in unicodedata.name(_text(parts[0]) or " ", "")
-    )
-    is_forced = parts[0].get("movablelimits") == "false"
-    placing = (
-        "scripts({})"
-        if tag.startswith("ms")
-        else "limits({},inline:#false)"
-        if is_movable and not is_forced and parts[0].tag == "mo"
-        else "limits({})"
-    )
-    return f"attach({placing.format(base)},{','.join(scripts)})"
+    if tag.startswith("ms"):
+        base = f"scripts({base})"
+    elif _is_large(_text(parts[0])) and parts[0].get("movablelimits") != "false":
+        base = f"limits({base},inline:#false)"
+    else:
+        base = f"limits({base})"
+    return f"attach({base},{','.join(scripts)})"
 
 
 def _table(table: Element) -> str:
-    rows = [[cell for cell in row if "width: 50%" not in cell.get("style", "")] for row in table]
-    styles = [cell.get("style", "") for row in rows for cell in row]
     if any("border" in each.get("style", "") for each in table.iter()):
         raise _UnsupportedError
-    size = (
-        "display"
-        if table.get("displaystyle") == "true"
-        else "sscript"
-        if table.get("scriptlevel") == "2"
-        else "script"
-        if table.get("scriptlevel") == "1"
-        else "inline"
-    )
-    # Columns that alternate right and left are an alignment, whose relations keep their spacing.
+    # Empty cells of half the width only centre an `align*`.
+    rows = [[cell for cell in row if "width: 50%" not in cell.get("style", "")] for row in table]
+    styles = [cell.get("style", "") for row in rows for cell in row]
+    size = "script" if table.get("scriptlevel") == "1" else _SIZES[table.get("displaystyle", "false")]
     if styles and "text-align: right" in styles[0]:
-        lines = [
-            '""'
-            + '&""'.join(
-                f"{size}({_row(cell)})" if i % 2 == 0 else f'{size}(""{_row(cell)})'
-                for i, cell in enumerate(row)
-            )
-            for row in rows
-        ]
+        # An empty symbol beside each & keeps the space around a relation that follows it.
+        lines = (f"&{_NOTHING}".join(f"{size}({_row(cell)})" for cell in row) for row in rows)
         return f"mat(delim:#none,row-gap:#0.5em,{';'.join(lines)})"
-    align = "left" if styles and all("text-align: left" in style for style in styles) else "center"
     cells = ";".join(",".join(f"{size}({_row(cell)})" for cell in row) for row in rows)
-    return f"mat(delim:#none,align:#{align},column-gap:#{1 if align == 'left' else 0.8}em,{cells})"
+    if styles and all("text-align: left" in style for style in styles):
+        return f"mat(delim:#none,align:#left,column-gap:#1em,{cells})"
+    return f"mat(delim:#none,column-gap:#0.8em,{cells})"

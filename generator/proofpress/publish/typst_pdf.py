@@ -1,31 +1,15 @@
 """A Document as a PDF, by Typst. This prepares the data that `templates/document.typ` sets."""
 
-import re
-
 from proofpress.document import model
 from proofpress.document.model import Block, Code, Document, Entry, Inline, Note, Part, Section
 from proofpress.publish import wording
 from proofpress.publish.formulas import formulas_of
-from proofpress.publish.lettering import Lettering
+from proofpress.publish.lettering import Lettering, breakable
 from proofpress.publish.typesetter import typeset
-
-_LONG_WORD = re.compile(r"\S{22,}")
-_PIECE = re.compile(r"[^\s._/]{0,21}[._/]?")
 
 
 def typst_pdf(document: Document) -> bytes:
     return typeset("document.typ", _Preparer(document).data(), "pdf")[0]
-
-
-def breakable(text: str) -> list[str]:
-    """Pieces between which a line may break, so that a long name or address stays on the page."""
-    pieces, start = [], 0
-    for word in _LONG_WORD.finditer(text):
-        for piece in _PIECE.finditer(word[0]):
-            if 0 < piece.end() < len(word[0]):
-                pieces.append(text[start : word.start() + piece.end()])
-                start = word.start() + piece.end()
-    return [*pieces, text[start:]]
 
 
 class _Preparer:
@@ -78,7 +62,7 @@ class _Preparer:
                 "level": level + 1,
                 "label": self.labels[part.id],
                 "caption": wording.caption(part),
-                "name": self.mono(part.name),
+                "name": self.mono(wording.shown_name(part)),
                 "location": self.prose(wording.location(part)),
                 "doc": self.blocks(part.doc or []),
                 "short-doc": len(part.doc or []) <= 2,

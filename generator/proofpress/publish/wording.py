@@ -27,6 +27,11 @@ def caption(entry: Entry) -> str:
     return f"{kind} {entry.number}" if entry.number else kind
 
 
+def shown_name(entry: Entry) -> str:
+    """Lean's name for a notation means nothing to a reader."""
+    return entry.short if entry.kind == "notation" else entry.name
+
+
 def location(entry: Entry) -> str:
     return f"{entry.file}:{entry.line}" if entry.file and entry.line else entry.file or entry.module
 

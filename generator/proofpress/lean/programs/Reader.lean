@@ -58,8 +58,8 @@ def identity (name : Name) : List (String × Json) :=
   [("constant", name.toString), ("name", (writtenName name).toString)]
 
 /-- Declarations are written as numbers into `targets`, which also describes those of other modules. -/
-def Reading.toJson (reading : Reading) (library : Library) (closure : AxiomClosure) :
-    IO (Json × AxiomClosure) := do
+def Reading.toJson (reading : Reading) (closure : AxiomClosure) : IO (Json × AxiomClosure) := do
+  let library := reading.library
   let whole (name : Name) := #[name] ++ library.partsOf name ++ Content.defaultsOf library.env name
   let referred := reading.declarations.flatMap (fun this => #[this.name] ++ this.uses.keysArray) ++ reading.folded.map (·.2)
   let referred := (Std.HashSet.ofArray referred).toArray
@@ -104,27 +104,27 @@ def faithfulModules (library : Library) : Array Name := Id.run do
   return (env.header.moduleNames.zip closures).filterMap fun (name, closure) =>
     if rivals.all fun (a, b) => closure.testBit a == closure.testBit b then some name else none
 
-def serve (env : Environment) (mathlib : Array Name) : IO Unit := do
+unsafe def serve (env : Environment) (mathlib : Array Name) : IO Unit := do
   let library := Library.ofEnvironment env
+  -- Threads share what is persistent without counting references to it.
   let project : Project := {
     library with
-    tables := ← Tables.load env
-    rules := Rules.ofEnvironment env
+    tables := ← Runtime.markPersistent (← Tables.load env)
+    rules := ← Runtime.markPersistent (Rules.ofEnvironment env)
     subsingletons := ``Decidable :: [`Fintype, `Unique].filter (mathlib.contains <| library.moduleOf ·) }
   reply (Json.mkObj [("loaded", toJson ((faithfulModules library).map (·.toString)))])
   let mut closure : AxiomClosure := {}
   repeat
     let some jobs ← receive (Array Job) | break
-    let mut tasks ← jobs.toList.mapM fun job => (job.name, ·) <$>
+    let mut tasks ← jobs.toList.mapM fun job =>
       IO.asTask (project.read job.name job.file job.leanOptions job.passages)
     repeat
-      let (name, task) :: rest := tasks | break
+      let task :: rest := tasks | break
       tasks := rest
       match ← IO.ofExcept (← IO.wait task) with
       | .error message => reply (Json.mkObj [("unparsed", message)])
       | .ok reading =>
-        let visible := (env.getModuleIdx? name).elim #[] fun index => (visibleModules env index).push index
-        let (json, extended) ← reading.toJson { library with env := ← project.tables.narrow env visible } closure
+        let (json, extended) ← reading.toJson closure
         closure := extended
         reply (Json.mkObj [("reading", json)])
 

@@ -95,6 +95,14 @@ def natureOf (term : Expr) : M Nature := do
 
 def Nature.erased (nature : Nature) : Bool := nature == .proof || nature == .decision
 
+/-- Whether the text of an erased term may hold a proof to cut. A hypothesis is left as it is, and a
+decision procedure is printed but for the proofs inside it. -/
+def mayShowProof (nature : Nature) (erased : Expr) : M Bool := do
+  if erased.isBVar || (← get).holdsProof then return false
+  if nature == .proof then return true
+  erased.getUsedConstants.anyM fun name =>
+    return name == ``isTrue || name == ``isFalse || (← natureOfConstant name) == .proof
+
 def emit (line : String) : M Nat := modifyGet fun state =>
   match state.lines[line]? with
   | some number => (number, state)
@@ -148,7 +156,7 @@ partial def term (expr : Expr) : M Nat := do
   let nature ← natureOf expr
   let number ← if Nature.erased nature then do
     setAside expr
-    if nature == .proof && !expr.isBVar then modify ({ · with holdsProof := true })
+    if ← mayShowProof nature expr then modify ({ · with holdsProof := true })
     emit "_"
   else data expr
   modify fun state =>

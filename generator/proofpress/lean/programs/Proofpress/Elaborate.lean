@@ -58,8 +58,9 @@ partial def findProofs (kept : Array Span) (context? : Option ContextInfo) (pare
       if kept.any (·.encloses span) then return
       match info with
       | .ofTermInfo term =>
-        -- The name of a hypothesis is as short as the mark, and says more.
+        -- The name of a hypothesis, or a hole, is as short as the mark and says more.
         if term.isBinder || (term.stx.isIdent && term.expr.getAppFn.isFVar) then return
+        if term.stx.isOfKind ``Term.hole || term.stx.isOfKind ``Term.syntheticHole then return
         if ← holds (term.runMetaM context (Meta.isProof term.expr)) then
           let claim ← (term.runMetaM context do
             let type ← instantiateMVars (← Meta.inferType term.expr)
@@ -70,7 +71,8 @@ partial def findProofs (kept : Array Span) (context? : Option ContextInfo) (pare
         modify fun found => { found with data := found.data.insert span }
         parent? := term
       | .ofTacticInfo step =>
-        if step.stx matches .node .. && !step.stx.isOfKind nullKind && (← provesOnly context step) then
+        let isTactic := step.stx matches .node .. && !step.stx.isOfKind nullKind && !isDecreasing step.stx
+        if isTactic && (← provesOnly context step) then
           modify fun found => { found with proofs := found.proofs.push { span, step := !isByBlock step.stx } }
           return
         parent? := none
@@ -102,7 +104,8 @@ def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options)
   if let some error := messages.toList.find? (·.severity == .error) then
     return { passages := #[], proofs := #[], errors := #[← error.data.toString] }
   Command.lintersRef.set #[]
-  let options := (← Language.Lean.reparseOptions options).setBool `debug.skipKernelTC quick
+  let options := (← Language.Lean.reparseOptions options)
+    |>.setBool `debug.skipKernelTC quick |>.setBool `debug.proofAsSorry quick
   let mut state := Command.mkState env {} options
   let mut position := start
   let mut commands := #[]
@@ -115,13 +118,9 @@ def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options)
     if isTerminalCommand command then break
     commands := commands.push command
     unless isCheck command do
-      -- The proof of a theorem that a macro makes can be found only by elaborating it.
-      let showsValue := !(outermost isValue command).isEmpty
-      let scopes := state.scopes.modifyHead fun scope =>
-        { scope with opts := scope.opts.setBool `debug.proofAsSorry (quick && showsValue) }
       let run := Command.elabCommandTopLevel command #[]
         { cmdPos := position.pos, fileName := input.fileName, fileMap := input.fileMap, snap? := none, cancelTk? := none }
-      let before := { state with scopes, messages, infoState := { enabled := true } }
+      let before := { state with messages, infoState := { enabled := true } }
       (_, state) ← (StateRefT'.run run before).toIO fun _ => .userError "elaboration was interrupted"
       unless command.getPos?.any (String.Pos.Raw.get input.fileMap.source · == '#') do
         for message in state.messages.toList.filter (·.severity == .error) do

@@ -49,6 +49,10 @@ def timeline (entries : Array (ScopedEnvExtension.Entry ParserExtension.Entry)) 
         | _ => (later.head?.map (·.1)).getD 0
     (offset, entry) :: later
 
+def addParserEntry (env : Environment) : ScopedEnvExtension.Entry ParserExtension.Entry → Environment
+  | .global entry => parserExtension.addEntry env entry
+  | .scoped space entry => parserExtension.addScopedEntry env space entry
+
 /-- `local` syntax leaves a constant but no entry, so its category is read from the command. -/
 def addLocalSyntax (env : Environment) (command : Syntax) (description : Name) : IO Environment := do
   let last := command.getArgs.back?.getD .missing
@@ -83,10 +87,7 @@ def parseModule (env : Environment) (input : InputContext) (options : Options) (
     position := next
     commands := commands.push command
     let span := (spanOf? command).getD (0, 0)
-    for (_, entry) in pending.takeWhile (·.1 < span.2) do
-      env := match entry with
-        | .global entry => parserExtension.addEntry env entry
-        | .scoped space entry => parserExtension.addScopedEntry env space entry
+    env := (pending.takeWhile (·.1 < span.2)).foldl (addParserEntry · ·.2) env
     pending := pending.dropWhile (·.1 < span.2)
     match scopeChange command with
     | .push names =>
@@ -105,8 +106,9 @@ def parseModule (env : Environment) (input : InputContext) (options : Options) (
       while last.isOfKind ``Command.in do last := last[2]
       if isLocalCommand last then
         for placed in module.placed do
-          if isSyntaxDescription placed.info && span.encloses (offsetOf placed.info.name, span.1) then
-            if offsetOf placed.info.name < span.2 then env ← addLocalSyntax env last placed.info.name
+          let offset := offsetOf placed.info.name
+          if isSyntaxDescription placed.info && span.encloses (offset, offset + 1) then
+            env ← addLocalSyntax env last placed.info.name
   return .ok commands
 
 end Proofpress

@@ -102,9 +102,10 @@ def keywordOf (declaration : Syntax) : String :=
 def passageOf (scope : Scope) (block : Option Nat) (wrappers : Array Name) (command : Syntax) : Option Passage := do
   let values := outermost isValue command
   let decreasing := outermost isDecreasing command
+  let showsType := command.isOfKind ``Command.declaration || !(outermost (·.isOfKind ``Command.declSig) command).isEmpty
   let passage : Passage := {
     span := ← spanOf? command, scope, block, kind := command.getKind
-    value := if values.size == 1 then spanOf? values[0]! else none
+    value := if values.size == 1 && showsType then spanOf? values[0]! else none
     decreasing := decreasing.filterMap (spanOf? ·[1])
     headerKinds := wrappers ++ kindsIn command isValue
     valueKinds := values.flatMap (kindsIn · isDecreasing)

@@ -30,6 +30,8 @@ structure Declaration where
   gaps : Array String := #[]
 
 structure Reading where
+  /-- As the module sees it. -/
+  library : Library
   declarations : Array Declaration
   /-- Folded names that someone might type, with their owners. -/
   folded : Array (Name × Name)
@@ -57,14 +59,15 @@ def Library.kindOf (library : Library) (info : ConstantInfo) : String :=
 def isPartial (env : Environment) (info : ConstantInfo) : Bool :=
   info matches .opaqueInfo _ && env.contains (Compiler.mkUnsafeRecName info.name)
 
+def holding (flags : Array (String × Bool)) : Array String := flags.filter (·.2) |>.map (·.1)
+
 def flagsOf (library : Library) (info : ConstantInfo) : Array String :=
   let env := library.env
   let all := #[info] ++ (library.partsOf info.name).filterMap env.find?
-  #[("private", isPrivateName info.name), ("hygienic", info.name.hasMacroScopes),
+  holding #[("private", isPrivateName info.name), ("hygienic", info.name.hasMacroScopes),
     ("unsafe", info.isUnsafe), ("partial", all.any (isPartial env)),
     ("noncomputable", isNoncomputable env info.name), ("extern", all.any (isExtern env ·.name)),
-    ("implemented_by", all.any fun part => (Compiler.getImplementedBy? env part.name).isSome)
-  ].filterMap fun (flag, holds) => if holds then some flag else none
+    ("implemented_by", all.any fun part => (Compiler.getImplementedBy? env part.name).isSome)]
 
 /-- One module, as it is being read. -/
 structure Reader extends Grammar where
@@ -99,6 +102,11 @@ def Reader.claims (reader : Reader) (passage : Passage) (placed : Placed) : Bool
 def leadingBinders : Expr → List Name
   | .forallE name _ body _ => name :: leadingBinders body
   | _ => []
+
+/-- Whether a section variable that it takes has the name of one of its own binders. -/
+def hidesVariable (info : ConstantInfo) (scope : Scope) : Bool :=
+  let binders := leadingBinders info.type
+  scope.variables.any (·.names.any (binders.count · > 1))
 
 /-- The notation that a passage is written in, by site. -/
 def Reader.notationOf (reader : Reader) (info : ConstantInfo) (passage : Passage) (isProof : Bool) :
@@ -157,7 +165,8 @@ def Reader.read (reader : Reader) (info : ConstantInfo) (passage? : Option Passa
   for (name, site) in written ++ expansion do uses := uses.alter name (·.getD 0 ||| site)
   return {
     name := info.name, kind, uses := uses.erase info.name
-    flags := flagsOf library info ++ (if isProof then #["proof"] else if content.holdsProof then #["holds_proof"] else #[])
+    flags := flagsOf library info ++ holding #[("proof", isProof), ("holds_proof", !isProof && content.holdsProof),
+      ("hides_variable", own.any (hidesVariable info ·.scope))]
     statement := statement.toOption.getD ""
     elaborated := elaborated.toOption.join
     doc := ← docstringOf library.env info.name
@@ -193,6 +202,7 @@ def Reader.readAll (reader : Reader) (name : Name) : IO Reading := do
     let context := { fileName := name.toString, fileMap := default, options := printOptions, maxRecDepth := 4096 }
     (reader.read info passage? isWritten).run'.toIO' context { env }
   return {
+    library
     declarations := tieBlocks declarations fun name => passages[name]?.bind (·.block)
     folded := folded.filterMap fun info =>
       if (writtenName info.name).isInternal then none else (library.ownerOf? info.name).map (info.name, ·)
@@ -206,14 +216,14 @@ def Project.read (project : Project) (name : Name) (file : System.FilePath) (opt
   let input := Parser.mkInputContext (← IO.FS.readFile file) name.toString
   let placement := (project.placements[module]?.map (·.get)).getD {}
   let visible := visibleModules project.env module
+  let env ← withEntries Parser.parserExtension project.tables.parsers visible project.env
   let passages ← match given with
     | some passages => pure passages
     | none =>
-      let env ← withEntries Parser.parserExtension project.tables.parsers visible (project.env.setMainModule name)
-      match ← parseModule env input options placement project.tables.parsers[module]! with
+      match ← parseModule (env.setMainModule name) input options placement project.tables.parsers[module]! with
       | .ok commands => pure (passagesOf commands)
       | .error message => return .error message
-  let env ← project.tables.narrow project.env (visible.push module)
+  let env ← project.tables.narrowPrinter (project.tables.parsers[module]!.foldl addParserEntry env) (visible.push module)
   let reader : Reader := {
     library := { project.toLibrary with env }, rules := project.rules.withLocal module placement
     module, visible := .ofArray visible, fileMap := input.fileMap, placement, passages

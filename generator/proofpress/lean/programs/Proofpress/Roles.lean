@@ -79,6 +79,9 @@ structure Placement where
   instances : NameSet := {}
   deriving Inhabited
 
+def Placement.isDerivedInstance (module : Placement) (name : Name) : Bool :=
+  module.instances.contains name && module.byName[name]?.any fun { ranges, .. } => ranges.selectionRange == ranges.range
+
 /-- The constants of a notation command all fold into its category, its syntax or its first rule. -/
 def notationLeader (notations : Array Placed) (member : Placed) : Option Name :=
   let family := notations.filter fun other =>
@@ -98,12 +101,11 @@ def directOwner? (env : Environment) (module : Placement) (notations : Array Pla
     return [previous, next].findSome? fun other => other.bind fun other =>
       if other.ranges.range == range then some other.info.name else none
   if let some parent := (parentConstant? env name).bind (module.byName[·]?) then
-    let helpsDerivedInstance := parent.ranges.range == range && parent.ranges.selectionRange == range
-      && module.instances.contains parent.info.name
+    let helpsDerivedInstance := parent.ranges.range == range && module.isDerivedInstance parent.info.name
     let isLocalDefinition := parent.ranges.range.encloses range && !parent.info.isInductive
       && parent.ranges.selectionRange.pos.lt range.pos
     if helpsDerivedInstance || isLocalDefinition then return parent.info.name
-  if this.info matches .thmInfo _ then
+  if this.info matches .thmInfo _ && this.ranges.selectionRange == range then
     -- A lemma made by an attribute speaks of its subject. A twin does not, and stays a declaration.
     let subject := module.placed.find? fun other =>
       other.ranges.range.encloses range && range.pos.lt other.ranges.selectionRange.pos
@@ -127,8 +129,13 @@ def placement (env : Environment) (index : Nat) : Placement := Id.run do
     let previous := if i == 0 then none else placed[i - 1]?
     if let some owner := directOwner? env module notations previous placed[i + 1]? this then
       if owner != this.info.name then direct := direct.insert this.info.name owner
-  for this in placed do
-    let name := this.info.name
+  let unplacedHelpers := env.header.moduleData[index]!.constants.filterMap fun info =>
+    let helps := info matches .defnInfo _ && !module.byName.contains info.name
+      && module.isDerivedInstance info.name.getPrefix && !(lastComponent info.name).startsWith "_"
+      && !Meta.isMatcherCore env info.name
+    if helps then some info.name else none
+  direct := unplacedHelpers.foldl (fun direct name => direct.insert name name.getPrefix) direct
+  for name in placed.map (·.info.name) ++ unplacedHelpers.qsort Name.lt do
     let mut owner := name
     for _ in [:direct.size] do
       let some outer := direct[owner]? | break
@@ -156,30 +163,39 @@ def Library.placementOf (library : Library) (name : Name) : Placement :=
 def Library.partsOf (library : Library) (owner : Name) : Array Name :=
   (library.placementOf owner).parts.getD owner #[]
 
-def hasHelperName (name : Name) : Bool :=
-  name.hasMacroScopes || (privateToUserName name).components.any fun component =>
-    ["_", "match_", "proof_", "unsafe_"].any fun start => (lastComponent component).startsWith start
+partial def extendsConstant (env : Environment) (name : Name) : Bool :=
+  !name.isAnonymous && ((parentConstant? env name).isSome || extendsConstant env name.getPrefix)
 
-def hasConsequenceName (env : Environment) (name : Name) : Bool :=
+/-- Data under an internal name is a helper only if it was made for some constant. -/
+def isHelper (env : Environment) (info : ConstantInfo) : Bool :=
+  let isInternal := (privateToUserName info.name).components.any fun component =>
+    ["_", "match_", "proof_", "unsafe_"].any fun start => (lastComponent component).startsWith start
+  info.name.hasMacroScopes || Meta.isMatcherCore env info.name || isInternal
+    && (info matches .thmInfo _ || info.type.isConstOf ``Syntax || extendsConstant env info.name)
+
+/-- A name alone is no evidence: what Lean derives from a constant also speaks of it. -/
+def isConsequence (env : Environment) (info : ConstantInfo) : Bool :=
+  let name := info.name
   let stem := (lastComponent name).dropEndWhile (fun c => c.isDigit || c == '_') |>.toString
+  let isParent (used : Name) := (writtenName used).isPrefixOf (writtenName name)
   isReservedName env name || isAuxRecursor env name || isNoConfusion env name || [
     "below", "brecOn", "casesOn", "ctorElimType", "ctorIdx", "enumToBitVec", "eq", "eq_def",
     "eq_unfold", "functor_unfold", "go", "grind", "inj", "injEq", "noConfusionType", "ofNat",
     "ofNat_ctorIdx", "sizeOf_spec", "toCtorIdx", "congr_simp", "hcongr", "induct", "fun_cases"
-  ].contains stem
+  ].contains stem && info.type.getUsedConstants.any isParent
 
 partial def Library.role (library : Library) (name : Name) : Role := Id.run do
   let some info := library.env.find? name | return .declaration
   let module := library.placementOf name
-  if module.byName.contains name then return module.owners[name]?.elim .declaration .part
-  if info matches .axiomInfo _ then return .declaration
+  if let some owner := module.owners[name]? then return .part owner
+  if module.byName.contains name || info matches .axiomInfo _ then return .declaration
   let following (parent : Name) : Role := match library.role parent with
     | .declaration => .consequence parent
     | .part owner | .consequence owner => .consequence owner
     | .helper => .helper
   if let some type := typeOfMember? library.env info then return following type
-  if hasHelperName name || Meta.isMatcherCore library.env name then return .helper
-  if hasConsequenceName library.env name then
+  if isHelper library.env info then return .helper
+  if isConsequence library.env info then
     if let some parent := parentConstant? library.env name then return following parent
   return .declaration
 

@@ -57,8 +57,8 @@ where visit (everything : Bool) (module : Nat) (whole : Bool) : StateM (Std.Hash
         visit everything index (everything || (whole && imported.importAll))
   if before.isNone then modify fun (seen, order) => (seen, order.push module)
 
-def Tables.narrow (tables : Tables) (env : Environment) (modules : Array Nat) : IO Environment := do
-  let env ← withEntries parserExtension tables.parsers modules env
+/-- Narrows all but the parser, which the caller has at hand. -/
+def Tables.narrowPrinter (tables : Tables) (env : Environment) (modules : Array Nat) : IO Environment := do
   let env ← withEntries Delaborator.appUnexpanderAttribute.ext tables.unexpanders modules env
   let env ← withEntries Delaborator.delabAttribute.ext tables.delaborators modules env
   let env ← withEntries Meta.coeExt tables.coercions modules env

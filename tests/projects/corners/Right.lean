@@ -1,0 +1,3 @@
+def rightSeed : Nat := 2
+def clash : Nat := rightSeed
+theorem right_eq : clash = 2 := rfl

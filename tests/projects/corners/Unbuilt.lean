@@ -1,0 +1,1 @@
+def unbuilt : Nat := 0
