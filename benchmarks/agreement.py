@@ -90,10 +90,9 @@ def main() -> None:
     graph = Project(arguments.project, roots=arguments.root).compiled().graph
     result = compare(arguments.project, graph, arguments.theorems)
     print(*result.disagreements, sep="\n")
-    print(
-        f"{result.theorems} TCBs with {result.members} members, and the axioms of {result.constants} constants:"
-    )
-    print(f"{len(result.disagreements)} disagreements")
+    print(f"Compared {result.theorems} TCBs with {result.members} members in all.")
+    print(f"Compared the axioms of {result.constants} constants.")
+    print(f"{len(result.disagreements)} disagreements.")
     sys.exit(bool(result.disagreements))
 
 

@@ -73,7 +73,7 @@ def settings_of(project: "Project", given: dict[str, Any]) -> "Settings":
 
     from proofpress.document.view import Settings
 
-    chosen = {
+    chosen: dict[str, Any] = {
         name: int(value) if isinstance(value, float) and value.is_integer() else value
         for name, value in given.items()
         if value is not None

@@ -132,7 +132,7 @@ class Composer:
             project=self.project_title,
             roots=build.roots,
             fingerprint=build.id,
-            commit=build.commit and model.CommitInfo(build.commit.hash, None, build.commit.dirty),
+            commit=model.CommitInfo(build.commit.hash, None, build.commit.dirty) if build.commit else None,
             toolchain=build.toolchain,
             past=self.past,
             trusted=model.Trusted(self.graph.standing.trust.prefixes, list(STANDARD_AXIOMS)),

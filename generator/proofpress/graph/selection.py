@@ -11,7 +11,11 @@ from proofpress.graph.names import is_under, prefixes
 from proofpress.graph.query import CLOSURES, Call, Chain, Query, Word, parse, pointing_at
 from proofpress.graph.standing import STATUSES, VERDICTS
 
-_OPERATIONS = {"and": operator.iand, "or": operator.ior, "except": operator.isub}
+_OPERATIONS: dict[str, Callable[[set[str], set[str]], set[str]]] = {
+    "and": operator.iand,
+    "or": operator.ior,
+    "except": operator.isub,
+}
 
 
 def select(graph: Graph, text: str, gaps: list[str] | None = None) -> set[str]:

@@ -189,7 +189,8 @@ class HtmlWriter:
                 header, *rows = (
                     self._row(row, block.align, "td" if i else "th") for i, row in enumerate(block.rows)
                 )
-                return f'<div class="table"><table><thead>{header}</thead><tbody>{"".join(rows)}</tbody></table></div>'
+                table = f"<table><thead>{header}</thead><tbody>{''.join(rows)}</tbody></table>"
+                return f'<div class="table">{table}</div>'
         return "<hr>"
 
     def _row(self, row: list[list[Inline]], sides: list[str], tag: str) -> str:

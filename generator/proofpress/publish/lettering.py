@@ -66,7 +66,7 @@ class Lettering:
     def lines(self, code: Code, address: Callable[[str], str | None], depth: int = 0) -> list[Line]:
         """`address` gives the link of a name, if it has one. `depth` counts the lists around the code."""
         links = {(line, index): address(name) for line, index, name in code.links}
-        lines = []
+        lines: list[Line] = []
         for number, tokens in enumerate(code.lines):
             runs: list[Run] = []
             for index, (kind, text) in enumerate(tokens):

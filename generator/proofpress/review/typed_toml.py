@@ -85,7 +85,7 @@ def _folded(key: str) -> str:
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """TOML reads an unquoted `Primes.Prime` as a table within a table."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         flat |= _flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
     return flat
