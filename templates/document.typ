@@ -11,7 +11,7 @@
 #let alarm = rgb("#a32015")
 #let colours = (
   keyword: rgb("#7a2a6b"), type: rgb("#7a2a6b"), comment: faint, doc: rgb("#3f6637"), string: rgb("#8a4a0b"),
-  number: rgb("#8a4a0b"), attr: faint, sorry: alarm, elided: faint, variable: faint,
+  number: rgb("#8a4a0b"), attr: faint, sorry: alarm, variable: faint,
 )
 
 // A long word comes in pieces, between which a line may break.
@@ -53,6 +53,7 @@
     for (kind, piece, target) in runs {
       if target != none { link(label(target), text(fill: accent, piece)) }
       else if kind == "" { piece }
+      else if kind == "elided" { highlight(fill: rgb("#e2ddd0"), extent: 0.1em, radius: 0.2em, top-edge: 0.55em, bottom-edge: -0.2em, piece) }
       else { text(fill: colours.at(kind), piece) }
     }
   }).join(linebreak()))),
@@ -134,7 +135,7 @@
   above: if each.section and each.depth == 0 { 0.95em } else { 0.55em }, below: 0.55em,
   inset: (left: each.depth * 0.9em), sticky: false, breakable: false,
   link(label(each.label), {
-    let title = [#if each.number != "" [#each.number#h(0.6em)]#words(each.title)]
+    let title = [#if each.number != "" [#each.number#h(0.6em)] else if each.section { h(2.2em) }#words(each.title)]
     if not each.section { mono(size: 0.8em, title) } else if each.depth == 0 { strong(title) } else { title }
     box(width: 1fr, inset: (x: 0.4em), pdf.artifact(line(length: 100%, stroke: (paint: faint, thickness: 0.6pt, cap: "round", dash: (0pt, 4pt)))))
     context str(locate(label(each.label)).page())

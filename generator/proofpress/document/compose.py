@@ -80,7 +80,10 @@ class Composer:
             return self._document(info, [], entries, scope.counted, [*scope.gaps, absence])
         gaps = list(scope.gaps)
         items = _outline(self.board(scope, gaps), entries, itertools.count(1), [], "")
-        return self._document(info, items, entries, scope.counted, gaps)
+        document = self._document(info, items, entries, scope.counted, gaps)
+        omitted = self.graph.tcb(scope.printed) - self.graph.trusted - scope.printed
+        document.head.omitted = self.graph.in_source_order(omitted)
+        return document
 
     def board(self, scope: Scope, gaps: list[str]) -> Box:
         """Whatever the view arranges that is not there is added to `gaps`."""
@@ -104,7 +107,8 @@ class Composer:
             prose = prose[1:] if prose and isinstance(prose[0], model.Heading) else prose
             items.append(NoteItem(Note(id="note:introduction", kind="module", text=prose)))
         info = model.ViewInfo("", self.project_title, "all", "namespace", [])
-        return self._document(info, items, entries, self.graph.declarations.keys() - self.graph.own, [])
+        unread = {name for name, each in self.graph.declarations.items() if not each.is_read}
+        return self._document(info, items, entries, unread, [])
 
     def module_document(self, name: str) -> Document:
         """Its declarations and its own prose, in the order of the text."""

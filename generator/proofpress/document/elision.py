@@ -10,15 +10,15 @@ from proofpress.graph.model import Declaration, Module, ModuleProofs, Proof
 
 MARK = "…"
 
-Linked = tuple[str, str, int | None]
-"""A token, and the index in its module's `mentions` of what it names."""
+Linked = tuple[str, str, str | None]
+"""A token, and what it names."""
 
 _BETWEEN_STEPS = re.compile(r"[\s;]*")
 
 
 def plain_code(text: str, lean: bool = True) -> Code:
     stream = tokens(text) if lean else [("text", text)]
-    return _code(((kind, word, None) for kind, word in stream), [])
+    return _code(((kind, word, None) for kind, word in stream))
 
 
 def code_of(declaration: Declaration, module: Module, found: ModuleProofs | None) -> Code:
@@ -32,13 +32,13 @@ def code_of(declaration: Declaration, module: Module, found: ModuleProofs | None
         if declaration.value is None:
             return elaborated_code(declaration)
         stream = _ending_in_mark([*_linked(module, start, declaration.value[0])])
-        code = _code(stream, module.mentions, _indent(module.text, start))
+        code = _code(stream, _indent(module.text, start))
         code.proof_elided = True
         return code
     is_exact = found is not None and not found.failure
     inside = _proofs_within(found.proofs, start, end) if found else []
     cuts = merged([*inside, *map(Proof, declaration.decreasing)], module.text)
-    code = _code(_cut(module, start, end, cuts), module.mentions, _indent(module.text, start))
+    code = _code(_cut(module, start, end, cuts), _indent(module.text, start))
     code.proofs_cut = len(cuts)
     code.text_cut = "unread" if declaration.needs_elaboration and not is_exact else None
     if declaration.elaborated:
@@ -49,13 +49,19 @@ def code_of(declaration: Declaration, module: Module, found: ModuleProofs | None
 def elaborated_code(declaration: Declaration) -> Code:
     heading = f"{declaration.kind} {declaration.statement or declaration.plain_name}"
     text = declaration.elaborated or heading
-    stream: list[Linked] = [
-        ("elided", MARK, None) if w == "⋯" else (kind, w, None) for kind, w in tokens(text)
-    ]
-    code = _code(_ending_in_mark(stream) if declaration.is_proved else stream, [])
+    stream = [_elaborated_token(declaration, *token) for token in tokens(text)]
+    code = _code(_ending_in_mark(stream) if declaration.is_proved else stream)
     code.source = "statement"
     code.proof_elided = declaration.is_proved
     return code
+
+
+def _elaborated_token(declaration: Declaration, kind: str, word: str) -> Linked:
+    """Lean prints names in full; that of a constructor or field extends its owner's."""
+    if word == "⋯":
+        return "elided", MARK, None
+    names = (word, word.rpartition(".")[0]) if kind == "ident" and word != declaration.plain_name else ()
+    return kind, word, next((name for name in names if name in declaration.uses), None)
 
 
 def merged(proofs: Iterable[Proof], text: str) -> list[Proof]:
@@ -105,7 +111,7 @@ def _linked(module: Module, start: int, end: int) -> Iterator[Linked]:
             if kind == "ident" and taken <= first and last <= stop:
                 if first > taken:
                     yield kind, word[taken - start : first - start], None
-                yield kind, word[first - start : last - start], mention
+                yield kind, word[first - start : last - start], module.mentions[mention][1]
                 taken = last
         if taken < stop:
             yield kind, word[taken - start :], None
@@ -131,12 +137,12 @@ def _ending_in_mark(stream: list[Linked]) -> list[Linked]:
     return [*stream, ("text", "\n  " if ends_in_comment else " ", None), ("elided", f":= {MARK}", None)]
 
 
-def _code(stream: Iterable[Linked], mentions: Sequence[tuple[str, str]], indent: int = 0) -> Code:
+def _code(stream: Iterable[Linked], indent: int = 0) -> Code:
     lines: list[list[Token]] = [[]]
     links = []
-    for kind, word, mention in stream:
-        if mention is not None:
-            links.append((len(lines) - 1, len(lines[-1]), mentions[mention][1]))
+    for kind, word, name in stream:
+        if name is not None:
+            links.append((len(lines) - 1, len(lines[-1]), name))
         if "\n" not in word:
             lines[-1].append((kind, word))
             continue

@@ -53,7 +53,7 @@ class Entries:
         code = code_of(declaration, module, self.proofs.get(module.name))
         printed = [token for line in code.lines for token in (*line, ("text", "\n"))]
         for *_, linked in code.links:
-            self._note_place(linked, module)
+            self._note_place(linked, module if code.source == "source" else None)
         is_written = code.source == "source" and declaration.kind != "notation"
         variables = unwritten_binders(declaration, module.text or "", printed) if is_written else ""
         return Entry(

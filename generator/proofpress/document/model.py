@@ -211,6 +211,8 @@ class Head(_Node, kw_only=True):
     past: Past | None
     trusted: Trusted
     outside: Outside
+    omitted: list[str] = []
+    """Untrusted declarations in the TCB of what is printed, which the scope leaves out."""
 
 
 class Count(_Node):

@@ -29,7 +29,7 @@ def view_pages(project: Project, graph: Graph) -> list[ViewPage]:
         absence = refusal(scope)
         if view_id == PROJECT_VIEW and len(scope.printed) > PROJECT_DOCUMENT_LIMIT:
             absence = (
-                f"The project has {len(scope.printed):,} declarations, and is set as one document only up to "
+                f"This would print {len(scope.printed):,} declarations, and a site sets it only up to "
                 f"{PROJECT_DOCUMENT_LIMIT}. Read the module pages, or write a narrower view."
             )
         pages.append(ViewPage(scope, absence))
@@ -45,7 +45,8 @@ def build_site(project: Project, folder: Path, settings: Settings, engine: Engin
     site = Site(composer, pages, engine, [loaded.notice] if loaded.notice else [])
     update_folder(folder, site.files())
     if unreached := loaded.graph.build.unreached:
-        say(f"Gap: no root imports {counted(len(unreached), 'source file')}, such as {unreached[0]}.")
+        more = f", or {counted(len(unreached) - 1, 'other source file')}" if unreached[1:] else ""
+        say(f"Gap: no root imports {unreached[0]}{more}.")
     for gap in site.gaps:
         say(f"Gap: {gap}")
 

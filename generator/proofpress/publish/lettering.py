@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from proofpress.document.elision import MARK
 from proofpress.document.model import Code
 from proofpress.document.view import Settings
 from proofpress.publish import fonts
@@ -23,7 +24,8 @@ _MONO_ADVANCE = 0.6
 _COLOURED = frozenset(["keyword", "type", "comment", "doc", "string", "number", "attr", "sorry", "elided"])
 _UNUSUAL = re.compile(r"[^\n -~]")
 _LONG_WORD = re.compile(r"\S{22,}")
-_PIECE = re.compile(r"[^\s._/]{0,21}[._/]?")
+# Up to a separator if one is near, else up to a capital, else anywhere.
+_PIECE = re.compile(r"[^._/:,]{0,21}(?:[._/:,]+|$)|.{8,21}(?=[A-Z])|.{21}")
 _JOINERS = "\u200c\u200d"
 
 
@@ -71,7 +73,10 @@ class Lettering:
             runs: list[Run] = []
             for index, (kind, text) in enumerate(tokens):
                 kind, link = kind if kind in _COLOURED else "", links.get((number, index))
-                if runs and not link and not runs[-1].link and (runs[-1].kind == kind or text == " "):
+                if kind == "elided":
+                    # The mark alone is tinted, so that it is not taken for `_`.
+                    runs += [Run("", text.removesuffix(MARK))] * (text != MARK) + [Run(kind, MARK)]
+                elif runs and not link and _continues(runs[-1], kind, text):
                     runs[-1] = Run(runs[-1].kind, runs[-1].text + text)
                 else:
                     runs.append(Run(kind, text, link))
@@ -83,6 +88,10 @@ class Lettering:
 
     def _spelt(self, run: Run) -> Run:
         return run._replace(text=self.mono(run.text))
+
+
+def _continues(run: Run, kind: str, text: str) -> bool:
+    return not run.link and (run.kind == kind or (text == " " and run.kind != "elided"))
 
 
 def breakable(text: str) -> list[str]:

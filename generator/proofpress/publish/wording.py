@@ -22,6 +22,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def first_few(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")
+
+
 def caption(entry: Entry) -> str:
     kind = _KINDS.get(entry.kind, entry.kind.capitalize())
     return f"{kind} {entry.number}" if entry.number else kind
@@ -39,15 +43,14 @@ def location(entry: Entry) -> str:
 def assumptions(entry: Entry) -> str:
     """What a reader must know of an entry whose proof is hidden. Empty if there is nothing."""
     others = [axiom for axiom in entry.axioms if axiom not in (SORRY, entry.name)]
-    shown = others[:5] + ([f"{len(others) - 5} more"] if len(others) > 5 else [])
     sentences = ["Incomplete: it rests on a sorry."] if SORRY in entry.axioms else []
     if others:
-        sentences.append(f"It assumes the {'axioms' if others[1:] else 'axiom'} {', '.join(shown)}.")
+        sentences.append(f"It assumes the {'axioms' if others[1:] else 'axiom'} {first_few(others)}.")
     return " ".join(sentences)
 
 
-def head_card(head: Head, scope: str | None = None) -> list[Fact]:
-    facts = [Fact("Scope", scope, is_code=True)] if scope else []
+def head_card(head: Head) -> list[Fact]:
+    facts = []
     if head.commit:
         changes = " + uncommitted changes" if head.commit.dirty else ""
         facts.append(Fact("Commit", head.commit.hash + changes, is_code=True))
@@ -58,13 +61,13 @@ def head_card(head: Head, scope: str | None = None) -> list[Fact]:
     if head.past:
         facts.append(Fact("Kept", head.past.when))
     axioms = f"the axioms {', '.join(head.trusted.standard_axioms)}"
-    libraries = f"{', '.join(head.trusted.prefixes)}; and " if head.trusted.prefixes else ""
+    libraries = f"{', '.join(head.trusted.prefixes)}, outside the project; " if head.trusted.prefixes else ""
     facts.append(Fact("Trusted", libraries + axioms))
     shares = ", ".join(f"{share.count:,} in {share.name}" for share in head.outside.by)
     outside = f"{counted(head.outside.count, 'declaration')}, not printed: {shares}"
-    facts.append(
-        Fact("Outside", outside if head.outside.count else "the scope holds nothing that is not printed")
-    )
+    facts.append(Fact("Outside", outside if head.outside.count else "no library declaration is in the scope"))
+    if head.omitted:
+        facts.append(Fact("Omitted", f"what is printed also rests on {first_few(head.omitted)}"))
     return facts
 
 
@@ -74,8 +77,7 @@ def document_card(document: Document) -> list[Fact]:
     printed = Fact(
         "Printed", f"{counted(document.count.declarations, 'declaration')}; … marks a proof left out"
     )
-    scope, *rest = head_card(head, document.view.scope)
-    return [*project, scope, *rest[:-2], printed, *rest[-2:]]
+    return [*project, Fact("Scope", document.view.scope, is_code=True), printed, *head_card(head)]
 
 
 def contents(document: Document) -> list[tuple[int, Section | Entry]]:

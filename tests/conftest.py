@@ -1,0 +1,60 @@
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+pytest.register_assert_rewrite("support")
+
+from support.projects import EXAMPLE, SAMPLES, LeanProject  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared(tmp_path_factory, worker_id):
+    """A folder for all the processes of one run."""
+    base = tmp_path_factory.getbasetemp()
+    return base if worker_id == "master" else base.parent
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache(shared):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PROOFPRESS_CACHE", str(shared / "cache"))
+        yield shared / "cache"
+
+
+@pytest.fixture
+def empty_cache(cache, tmp_path_factory, monkeypatch):
+    """A function that moves to a cache with nothing in it but the compiled reader."""
+
+    def move():
+        folder = tmp_path_factory.mktemp("cache")
+        (cache / "programs").mkdir(parents=True, exist_ok=True)
+        (folder / "programs").symlink_to(cache / "programs")
+        monkeypatch.setenv("PROOFPRESS_CACHE", str(folder))
+        return folder
+
+    return move
+
+
+def _built(source, shared):
+    """No test may change it."""
+    folder = shared / source.name
+    with FileLock(shared / f"{source.name}.lock"):
+        return LeanProject(folder) if folder.exists() else LeanProject.copied(source, folder).lake_build()
+
+
+@pytest.fixture(scope="session")
+def traps(shared):
+    return _built(SAMPLES / "traps", shared)
+
+
+@pytest.fixture(scope="session")
+def corners(shared):
+    return _built(SAMPLES / "corners", shared)
+
+
+@pytest.fixture(scope="session")
+def example(shared):
+    return _built(EXAMPLE, shared)
