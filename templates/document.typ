@@ -44,11 +44,11 @@
 ))))
 
 // Only a declaration is shaded, so that an example in its docstring is not taken for it.
-#let listing(lines, shaded: false, sticky: false) = block(
+#let listing(lines, size: code-size, shaded: false, sticky: false) = block(
   width: 100%, inset: (left: 7pt, y: if shaded { 6pt } else { 2pt }), spacing: 0.7em,
   fill: if shaded { rgb("#f7f5f0") }, radius: 1.5pt,
   breakable: lines.len() > 8, sticky: sticky,
-  mono(size: code-size, par(justify: false, leading: 0.58em, linebreaks: "simple", lines.map(((hang, runs)) => {
+  mono(size: size, par(justify: false, leading: 0.58em, linebreaks: "simple", lines.map(((hang, runs)) => {
     if hang > 0 { hanging-mark(hang) }
     for (kind, piece, target) in runs {
       if target != none { link(label(target), text(fill: accent, piece)) }
@@ -75,7 +75,7 @@
 #let prose(blocks) = for each in blocks {
   if each.t == "p" { par(inlines(each.inlines)) }
   else if each.t == "heading" { block(sticky: true, above: 1em, strong(inlines(each.inlines))) }
-  else if each.t == "code" { listing(each.lines) }
+  else if each.t == "code" { listing(each.lines, size: each.size * 1pt) }
   else if each.t == "math" {
     layout(room => {
       let shown = formula(each.source, each.alt, block: true)
@@ -90,10 +90,12 @@
   else if each.t == "quote" { block(inset: (left: 1em, y: 0.2em), stroke: (left: 0.6pt + rule), prose(each.blocks)) }
   else if each.t == "table" {
     set par(justify: false)
+    set text(size: each.scale * 1em)
     let sides = (left: left, center: center, right: right)
     let (header, ..rows) = each.rows.map(row => row.map(cell => [#inlines(cell)]))
     align(center, table(
-      columns: each.align.len(), align: each.align.map(side => sides.at(side)), stroke: none, inset: (x: 6pt, y: 4pt),
+      columns: if each.shares == none { each.align.len() } else { each.shares.map(share => share * 1fr) },
+      align: each.align.map(side => sides.at(side)), stroke: none, inset: (x: 0.55em, y: 0.36em),
       table.header(table.hline(stroke: 0.7pt), ..header, table.hline(stroke: 0.35pt)),
       ..rows.flatten(), table.hline(stroke: 0.7pt),
     ))

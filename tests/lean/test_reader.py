@@ -97,3 +97,13 @@ def test_an_executable_and_a_source_folder(tmp_path, targets):
     files = {"lakefile.toml": lakefile, "src/Main.lean": "def main : IO Unit := pure ()\n"}
     project = LeanProject.made(tmp_path, files).lake_build("+Main")
     assert "src/Main.lean:1" in project.run("show", "main").stdout
+
+
+def test_what_lean_generates_for_private_declarations_is_folded(tmp_path):
+    sealed = """module
+inductive Slot | empty | full (n : Nat) deriving Inhabited
+def count : List Nat → Nat | [] => 0 | _ :: rest => count rest + 1
+"""
+    user = "module\nimport all Demo.Sealed\ntheorem count_nil : count [] = 0 := by rw [count]\n"
+    project = LeanProject.made(tmp_path, {"Demo.lean": user, "Demo/Sealed.lean": sealed}).lake_build()
+    assert project.graph.own == {"Slot", "instInhabitedSlot", "count", "count_nil"}

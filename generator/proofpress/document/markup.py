@@ -4,6 +4,7 @@ import functools
 import inspect
 import re
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import TYPE_CHECKING, Literal
 
 from proofpress.document.elision import plain_code
@@ -24,8 +25,9 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token
 
+# A docstring that is longer, or has more lists and quotations within each other, is plain text.
 MAX_LENGTH = 200_000
-"""A longer docstring is printed as plain text."""
+MAX_DEPTH = 10
 
 Resolver = Callable[[str], str | None]
 """The declaration that a piece of inline code names, if any."""
@@ -45,9 +47,12 @@ def _parser() -> "MarkdownIt":
 
 
 def blocks_of(text: str, resolve: Resolver) -> list[Block]:
-    if len(text) > MAX_LENGTH:
-        return [Listing(plain_code(text, lean=False))]
-    return _blocks(iter(_parser().parse(inspect.cleandoc(text))), resolve)
+    if len(text) <= MAX_LENGTH:
+        parsed = _parser().parse(inspect.cleandoc(text))
+        depths = accumulate(token.nesting for token in parsed if token.tag in ("li", "blockquote"))
+        if max(depths, default=0) <= MAX_DEPTH:
+            return _blocks(iter(parsed), resolve)
+    return [Listing(plain_code(text, lean=False))]
 
 
 def _blocks(stream: "Iterator[Token]", resolve: Resolver) -> list[Block]:

@@ -8,6 +8,7 @@ Point = tuple[float, float]
 Clustering = Literal["namespace", "module"]
 
 MAX_PIN = 1e9
+SMALLEST_CODE = 6
 
 
 class View(Struct, frozen=True, kw_only=True):
@@ -38,5 +39,5 @@ class Settings(Struct, frozen=True, kw_only=True, rename="camel"):
             raise ValueError(f"the margin must be from 10 to 40 mm, not {self.margin:g}")
         if self.font_size not in (10, 11, 12):
             raise ValueError(f"the font size must be 10, 11 or 12, not {self.font_size}")
-        if not 6 <= self.code_size <= 12 or self.code_size * 2 % 1:
+        if not SMALLEST_CODE <= self.code_size <= 12 or self.code_size * 2 % 1:
             raise ValueError(f"the code size must be from 6 to 12, in halves, not {self.code_size:g}")

@@ -14,7 +14,7 @@ from proofpress.document.model import Block, Code, Document, Entry, Inline
 from proofpress.publish import fonts, wording
 from proofpress.publish.addresses import anchor, fragment
 from proofpress.publish.formulas import formulas_of
-from proofpress.publish.lettering import Lettering, Run, breakable
+from proofpress.publish.lettering import Lettering, Line, Run, breakable, fitted
 from proofpress.publish.resources import STYLES, TEMPLATES
 
 if TYPE_CHECKING:
@@ -134,29 +134,21 @@ class HtmlWriter:
         return fragment(self.anchor(name))
 
     def declaration(self, entry: Entry) -> Markup:
-        variables = self._lines(entry.variables, 0) if entry.variables else []
+        variables = self.lettering.lines(entry.variables, self.address) if entry.variables else []
+        code = self.lettering.lines(entry.code, self.address)
         return self._pre(
-            [f'<span class="v">{line}</span>' for line in variables] + self._lines(entry.code, 0)
+            [f'<span class="v">{_line(line)}</span>' for line in variables] + [*map(_line, code)]
         )
 
     def _example(self, code: Code, depth: int) -> str:
-        return self._pre(self._lines(code, depth), "example")
+        size, lines = self.lettering.example(code, depth)
+        return self._pre([*map(_line, lines)], "example", size=size)
 
-    def _pre(self, lines: list[str], *classes: str) -> Markup:
+    def _pre(self, lines: list[str], *classes: str, size: float | None = None) -> Markup:
         classes += ("short",) if self.lettering.paper and len(lines) <= 8 else ()
         attributes = f' class="{" ".join(classes)}"' if classes else ""
+        attributes += f' style="font-size:{size}pt"' if size else ""
         return Markup(f"<pre{attributes}><code>" + "\n".join(lines) + "</code></pre>")
-
-    def _lines(self, code: Code, depth: int) -> list[str]:
-        return [
-            (
-                f'<span class="hang" style="margin-left:{(line.hang - 2) * 0.6:.1f}em"></span>'
-                if line.hang
-                else ""
-            )
-            + "".join(map(_run, line.runs))
-            for line in self.lettering.lines(code, self.address, depth)
-        ]
 
     def blocks(self, blocks: list[Block] | None, level: int, depth: int = 0) -> Markup:
         """`level` is that of the heading that they stand under."""
@@ -189,7 +181,9 @@ class HtmlWriter:
                 header, *rows = (
                     self._row(row, block.align, "td" if i else "th") for i, row in enumerate(block.rows)
                 )
-                table = f"<table><thead>{header}</thead><tbody>{''.join(rows)}</tbody></table>"
+                paper = self.lettering.paper
+                style = f' style="font-size:{fitted(block, paper, depth).scale:.3f}em"' if paper else ""
+                table = f"<table{style}><thead>{header}</thead><tbody>{''.join(rows)}</tbody></table>"
                 return f'<div class="table">{table}</div>'
         return "<hr>"
 
@@ -224,6 +218,13 @@ class HtmlWriter:
         address = self.publish(f"formula-{digest(formula.svg)[:16]}.svg", formula.svg)
         style = f"width:{formula.width}em" + ("" if display else f";vertical-align:{-formula.depth}em")
         return f'<img class="math" alt="{escape(tex)}" style="{style}" src="{address}">'
+
+
+def _line(line: Line) -> str:
+    mark = (
+        f'<span class="hang" style="margin-left:{(line.hang - 2) * 0.6:.1f}em"></span>' if line.hang else ""
+    )
+    return mark + "".join(map(_run, line.runs))
 
 
 def _run(run: Run) -> str:

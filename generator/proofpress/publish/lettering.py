@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import msgspec
+
 from proofpress.document.elision import MARK
-from proofpress.document.model import Code
-from proofpress.document.view import Settings
+from proofpress.document.model import Code, Inline, Table
+from proofpress.document.view import SMALLEST_CODE, Settings
 from proofpress.publish import fonts
 
 PAPER_WIDTHS = {"a4": 210.0, "letter": 215.9}
@@ -20,7 +22,10 @@ HANG = 4
 """The columns by which the rest of a wrapped line is indented, its mark included."""
 
 _POINTS_PER_MM = 72 / 25.4
+# In ems. That of text is a generous average.
 _MONO_ADVANCE = 0.6
+_TEXT_ADVANCE = 0.5
+_CELL_PADDING = 1.1
 _COLOURED = frozenset(["keyword", "type", "comment", "doc", "string", "number", "attr", "sorry", "elided"])
 _UNUSUAL = re.compile(r"[^\n -~]")
 _LONG_WORD = re.compile(r"\S{22,}")
@@ -40,6 +45,14 @@ class Line(NamedTuple):
     runs: list[Run]
     hang: int = 0
     """For the rest of a wrapped line, the column at which it starts."""
+
+
+class TableFit(NamedTuple):
+    """How to set a table on paper so that no word crosses the edge of its column."""
+
+    scale: float
+    shares: list[float] | None
+    """Of the page's width, for a table that fills it."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +99,17 @@ class Lettering:
             lines += wrapped(runs, columns(self.paper, depth)) if self.paper else [Line(runs)]
         return lines
 
+    def example(self, code: Code, depth: int) -> tuple[float | None, list[Line]]:
+        """A listing in a docstring may be a diagram, so on paper it is made smaller before it is wrapped."""
+        if self.paper is None:
+            return None, self.lines(code, lambda _: None)
+        paper, longest = self.paper, max(map(len, self.mono(code.text).split("\n")))
+        while columns(paper, depth) < longest and paper.code_size > SMALLEST_CODE:
+            paper = msgspec.structs.replace(paper, code_size=paper.code_size - 0.5)
+        if columns(paper, depth) < longest:
+            paper = self.paper
+        return paper.code_size, Lettering(paper).lines(code, lambda _: None, depth)
+
     def _spelt(self, run: Run) -> Run:
         return run._replace(text=self.mono(run.text))
 
@@ -105,10 +129,32 @@ def breakable(text: str) -> list[str]:
     return [*pieces, text[start:]]
 
 
-def columns(paper: Settings, depth: int) -> int:
+def _room(paper: Settings, depth: int) -> float:
+    """In points."""
     width = (PAPER_WIDTHS[paper.paper] - 2 * paper.margin) * _POINTS_PER_MM
-    width -= 2 * CODE_INSET + depth * NESTING_INDENT * paper.font_size
-    return max(4 * HANG, int(width / (_MONO_ADVANCE * paper.code_size)))
+    return width - depth * NESTING_INDENT * paper.font_size
+
+
+def columns(paper: Settings, depth: int) -> int:
+    return max(4 * HANG, int((_room(paper, depth) - 2 * CODE_INSET) / (_MONO_ADVANCE * paper.code_size)))
+
+
+def fitted(table: Table, paper: Settings, depth: int) -> TableFit:
+    """Each column gets its longest word, and a share of the rest by how much more it could use."""
+
+    def width(texts: Iterable[str]) -> float:
+        return _CELL_PADDING + _TEXT_ADVANCE * max(map(len, texts), default=0)
+
+    texts = [["".join(each.s for each in cell) for cell in cells] for cells in zip(*table.rows, strict=True)]
+    most = [width(column) for column in texts]
+    least = [width(" ".join(breakable(" ".join(column))).split()) for column in texts]
+    room = _room(paper, depth) / paper.font_size
+    if sum(most) <= room:
+        return TableFit(1.0, None)
+    if sum(least) >= room:
+        return TableFit(room / sum(least), least)
+    spare = (room - sum(least)) / (sum(most) - sum(least))
+    return TableFit(1.0, [low + spare * (high - low) for low, high in zip(least, most, strict=True)])
 
 
 def wrapped(runs: list[Run], width: int) -> Iterator[Line]:

@@ -4,7 +4,7 @@ from proofpress.document import model
 from proofpress.document.model import Block, Code, Document, Entry, Inline, Note, Part, Section
 from proofpress.publish import wording
 from proofpress.publish.formulas import formulas_of
-from proofpress.publish.lettering import Lettering, breakable
+from proofpress.publish.lettering import Lettering, breakable, fitted
 from proofpress.publish.typesetter import typeset
 
 
@@ -82,13 +82,17 @@ class _Preparer:
             "title": self.prose(section.title),
         }
 
-    def lines(self, code: Code, depth: int = 0, faint: bool = False) -> list[object]:
-        lines = self.lettering.lines(code, self.labels.get, depth)
+    def lines(self, code: Code, faint: bool = False) -> list[object]:
+        lines = self.lettering.lines(code, self.labels.get)
         if faint:
             return [
                 (line.hang, [("variable", "".join(run.text for run in line.runs), None)]) for line in lines
             ]
         return [(line.hang, line.runs) for line in lines]
+
+    def example(self, code: Code, depth: int) -> dict[str, object]:
+        size, lines = self.lettering.example(code, depth)
+        return {"t": "code", "size": size, "lines": [(line.hang, line.runs) for line in lines]}
 
     def blocks(self, blocks: list[Block], depth: int = 0) -> list[dict[str, object]]:
         return [self.block(block, depth) for block in blocks]
@@ -100,11 +104,11 @@ class _Preparer:
             case model.Heading():
                 return {"t": "heading", "inlines": self.inlines(block.inl)}
             case model.Listing():
-                return {"t": "code", "lines": self.lines(block.code, depth)}
+                return self.example(block.code, depth)
             case model.Formula() if formula := self.formulas.get((block.s, True)):
                 return {"t": "math", "source": formula.typst, "alt": block.s}
             case model.Formula():
-                return {"t": "code", "lines": self.lines(wording.formula_source(block), depth)}
+                return self.example(wording.formula_source(block), depth)
             case model.Bullets():
                 items = [self.blocks(body, depth + 1) for body in block.bodies()]
                 return {"t": "list", "start": block.start, "items": items}
@@ -112,7 +116,8 @@ class _Preparer:
                 return {"t": "quote", "blocks": self.blocks(block.blocks, depth + 1)}
             case model.Table():
                 rows = [[self.inlines(cell) for cell in row] for row in block.rows]
-                return {"t": "table", "align": block.align, "rows": rows}
+                fit = fitted(block, self.document.settings, depth)
+                return {"t": "table", "align": block.align, "rows": rows, **fit._asdict()}
         return {"t": "rule"}
 
     def inlines(self, inlines: list[Inline]) -> list[tuple[object, ...]]:

@@ -53,9 +53,15 @@ def typeOfMember? (env : Environment) (info : ConstantInfo) : Option Name :=
       | _ => none
     | none => if (env.getAuxParentProjectionInfo? info.name).isSome then info.name.getPrefix else none
 
-/-- The constant that a name extends by one component, whether either of them is private. -/
+/-- The constant that a name extends by one component, whether either of them is private. The
+equations of a private definition are private to whichever module first needed them. -/
 def parentConstant? (env : Environment) (name : Name) : Option Name :=
-  [name.getPrefix, privateToUserName name.getPrefix].find? env.contains
+  let written := privateToUserName name.getPrefix
+  [name.getPrefix, written].find? env.contains <|> do
+    let module := env.header.modules[(← env.getModuleIdxFor? name).toNat]!.module
+    [mkPrivateNameCore module written].find? env.contains <|> do
+      guard (isPrivateName name)
+      (← env.find? name).type.getUsedConstants.find? (privateToUserName · == written)
 
 structure Placed where
   info : ConstantInfo
@@ -130,12 +136,11 @@ def placement (env : Environment) (index : Nat) : Placement := Id.run do
     if let some owner := directOwner? env module notations previous placed[i + 1]? this then
       if owner != this.info.name then direct := direct.insert this.info.name owner
   let unplacedHelpers := env.header.moduleData[index]!.constants.filterMap fun info =>
-    let helps := info matches .defnInfo _ && !module.byName.contains info.name
-      && module.isDerivedInstance info.name.getPrefix && !(lastComponent info.name).startsWith "_"
-      && !Meta.isMatcherCore env info.name
-    if helps then some info.name else none
-  direct := unplacedHelpers.foldl (fun direct name => direct.insert name name.getPrefix) direct
-  for name in placed.map (·.info.name) ++ unplacedHelpers.qsort Name.lt do
+    let mayHelp := info matches .defnInfo _ && !module.byName.contains info.name
+      && !(lastComponent info.name).startsWith "_" && !Meta.isMatcherCore env info.name
+    if mayHelp then (parentConstant? env info.name).filter module.isDerivedInstance |>.map (info.name, ·) else none
+  direct := direct.insertMany unplacedHelpers
+  for name in placed.map (·.info.name) ++ (unplacedHelpers.map (·.1)).qsort Name.lt do
     let mut owner := name
     for _ in [:direct.size] do
       let some outer := direct[owner]? | break
@@ -170,8 +175,9 @@ partial def extendsConstant (env : Environment) (name : Name) : Bool :=
 def isHelper (env : Environment) (info : ConstantInfo) : Bool :=
   let isInternal := (privateToUserName info.name).components.any fun component =>
     ["_", "match_", "proof_", "unsafe_"].any fun start => (lastComponent component).startsWith start
+  let isSplitter := isPrivateName info.name && lastComponent info.name == "splitter"
   info.name.hasMacroScopes || Meta.isMatcherCore env info.name || isInternal
-    && (info matches .thmInfo _ || info.type.isConstOf ``Syntax || extendsConstant env info.name)
+    && (info matches .thmInfo _ || isSplitter || info.type.isConstOf ``Syntax || extendsConstant env info.name)
 
 /-- A name alone is no evidence: what Lean derives from a constant also speaks of it. -/
 def isConsequence (env : Environment) (info : ConstantInfo) : Bool :=

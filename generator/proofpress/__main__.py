@@ -1,0 +1,3 @@
+from proofpress.cli.main import main
+
+main(prog_name="proofpress")
