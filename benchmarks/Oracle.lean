@@ -75,7 +75,8 @@ def answer (request : Request) : MetaM Json := do
       unless meanings.contains name do meanings := meanings.insert name (← withCurrHeartbeats (meaningOf name))
       pending := (meanings.getD name #[]).toList ++ pending
     walks := walks.push <| ← reached.toArray.filterM fun name =>
-      return (← findDeclarationRanges? name).isSome || !((privateToUserName name).isInternal || isMatcherCore env name)
+      return !name.hasMacroScopes
+        && ((← findDeclarationRanges? name).isSome || !((privateToUserName name).isInternal || isMatcherCore env name))
   let mut axioms := #[]
   for module in env.header.moduleNames, data in env.header.moduleData do
     for name in if modules.contains module then data.constNames else #[] do

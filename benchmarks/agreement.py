@@ -38,7 +38,7 @@ def ask_oracle(folder: Path, modules: list[str], theorems: list[str]) -> bytes:
 
 
 def compare(folder: Path, graph: Graph, count: int) -> Agreement:
-    """Notation is left out, since the kernel knows nothing of it."""
+    """Left out: notation, of which the kernel knows nothing, and hygienic names, which have no spelling."""
     modules = [module for module in graph.build.modules if module.origin == "project"]
     owners = {(m.name, name): owner for m in modules for name, owner in m.folded.items()}
     owners |= {(each.module, each.plain_name): each.name for each in graph.declarations.values()}
@@ -58,7 +58,7 @@ def compare(folder: Path, graph: Graph, count: int) -> Agreement:
         return [used for used in graph.references(name, STATEMENT | BODY) if used in graph.own]
 
     for theorem, walk in zip(theorems, reply["walks"], strict=True):
-        theirs = {owners.get((module, name), name) for module, name in walk if not name.endswith(".initFn")}
+        theirs = {owners.get((module, name), name) for module, name in walk}
         ours = {name for name in closure([theorem], rests_on) if "hygienic" not in graph[name].flags}
         result.members += len(ours)
         if ours != theirs or not ours <= graph.tcb([theorem]):

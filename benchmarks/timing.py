@@ -27,7 +27,7 @@ class Cost(NamedTuple):
     """The peak of the largest process."""
 
 
-def measure(*arguments: str | Path) -> Cost:
+def measure(*arguments: str) -> Cost:
     start = time.perf_counter()
     with tempfile.TemporaryFile() as log:
         command = [sys.executable, "-m", "proofpress", *arguments]
@@ -50,8 +50,8 @@ def one_run(scratch: Path, project: list[str], scope: str, weasyprint: bool) -> 
     cache = scratch / "cache"
     forget(cache, *(folder.name for folder in cache.iterdir() if folder.name != "programs"))
     forget(scratch, "site")
-    build = ("build", "--no-pdf", "-o", scratch / "site", *project)
-    export = ("export", "--scope", scope, "-o", scratch / "document.pdf", *project)
+    build = ("build", "--no-pdf", "-o", str(scratch / "site"), *project)
+    export = ("export", "--scope", scope, "-o", str(scratch / "document.pdf"), *project)
     costs = {
         "`build --no-pdf`, cold": measure(*build),
         "`build --no-pdf`, nothing changed": measure(*build),

@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+
 from support.projects import LeanProject, entries_of, proofpress
 
 

@@ -1,9 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
-from support.graphs import declared
 
 from proofpress.document.elision import code_of
 from proofpress.graph.model import Module, ModuleProofs, Proof
+from support.graphs import declared
 
 
 def code(text, found, **fields):

@@ -1,10 +1,10 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.graphs import declared, document_of, graph_of
 
 from proofpress.document import markup
 from proofpress.document.model import Formula, Inline, Listing, Paragraph, Table
+from support.graphs import declared, document_of, graph_of
 
 
 def blocks(text):

@@ -3,12 +3,12 @@ from itertools import combinations
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.graphs import declared, document_of, graph_of
 
 from proofpress.document import model
 from proofpress.document.compose import Composer, refusal, scope_of
 from proofpress.document.view import View
 from proofpress.graph.model import BODY, PROOF
+from support.graphs import declared, document_of, graph_of
 
 
 def outline(graph, **arrangement):

@@ -1,12 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.graphs import declared, graph_of
 
 from proofpress.base.errors import InputError
 from proofpress.graph.model import BODY, NOTATION, PROOF, STATEMENT
 from proofpress.graph.selection import select
 from proofpress.graph.standing import Standing, Trust
+from support.graphs import declared, graph_of
 
 DECLARATIONS = (
     declared("propext", kind="axiom", module="Init.Core", axioms=("propext",)),

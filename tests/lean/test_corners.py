@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from support.projects import entries_of, text_of
 
 

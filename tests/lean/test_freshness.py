@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+
 from support.projects import LeanProject, files_in
 
 SOURCES = {

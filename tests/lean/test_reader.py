@@ -4,9 +4,9 @@ import shutil
 
 import agreement
 import pytest
-from support.projects import LeanProject, entries_of, text_of
 
 from proofpress.lean.toolchain import Toolchain
+from support.projects import LeanProject, entries_of, text_of
 
 
 def test_tcbs_and_axioms_agree_with_an_independent_walk_on_std_time(tmp_path):

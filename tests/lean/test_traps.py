@@ -4,10 +4,10 @@ import json
 import re
 
 import pytest
-from support.pdfs import Pdf
-from support.projects import SAMPLES, entries_of, text_of
 
 from proofpress.graph.model import BODY, NOTATION, PROOF, STATEMENT
+from support.pdfs import Pdf
+from support.projects import SAMPLES, entries_of, text_of
 
 EXPECTED = json.loads((SAMPLES / "traps" / "expected.json").read_bytes())
 

@@ -1,6 +1,7 @@
 """A version changes with a declaration's meaning, and with nothing else."""
 
 import pytest
+
 from support.projects import LeanProject
 
 KEPT = {

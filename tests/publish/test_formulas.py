@@ -1,8 +1,8 @@
 import pytest
-from support.graphs import documented
 
 from proofpress.publish import tex
 from proofpress.publish.formulas import formulas_of
+from support.graphs import documented
 
 
 def is_set(source):

@@ -1,10 +1,10 @@
 import json
 
 import pytest
-from support.projects import files_in
 
 from proofpress.base.errors import InputError
 from proofpress.publish.output import INVENTORY, update_folder
+from support.projects import files_in
 
 
 def test_only_what_changed_is_written_and_only_our_files_are_removed(tmp_path):

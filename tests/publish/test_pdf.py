@@ -4,11 +4,11 @@ import functools
 import re
 
 import pytest
-from support.graphs import declared, document_of, documented, graph_of
-from support.pdfs import Pdf
 
 from proofpress.document.view import Settings
 from proofpress.publish import formats
+from support.graphs import declared, document_of, documented, graph_of
+from support.pdfs import Pdf
 
 POINTS_PER_MM = 72 / 25.4
 

@@ -5,11 +5,11 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from support.graphs import declared, document_of, documented, graph_of
 
 from proofpress.publish.addresses import file_stems
 from proofpress.publish.lettering import Lettering, Run, breakable, wrapped
 from proofpress.publish.markdown import markdown
+from support.graphs import declared, document_of, documented, graph_of
 
 
 @given(st.lists(st.text("ab (._", min_size=1, max_size=50), min_size=1), st.integers(16, 90))

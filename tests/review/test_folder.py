@@ -34,8 +34,9 @@ def read(folder, name, content):
         "version = 1\n\n" + VIEW,
         VIEW.replace("title", "Title").replace("module", "Module").replace("cluster_pins", "cluster-pins"),
         VIEW.replace('"A.b" =', "A.b ="),
+        VIEW.replace("é", "e\u0301"),
     ],
-    ids=["clean", "windows", "versioned", "other-case", "unquoted-name"],
+    ids=["clean", "windows", "versioned", "other-case", "unquoted-name", "decomposed"],
 )
 def test_a_view_as_it_may_be_saved(tmp_path, content):
     assert read(tmp_path, "views/mine.toml", content)[1] == {
@@ -62,6 +63,7 @@ def test_a_view_as_it_may_be_saved(tmp_path, content):
         (VIEW.replace("40", "nan"), "the pin of A.b must lie within"),
         (VIEW.replace("hide", "<<<<<<< HEAD\nhide"), ":4: this is a git conflict marker"),
         ("version = 2\nnovelty = 1\n" + VIEW, ":1: this is format version 2"),
+        ('version = "1"\n' + VIEW, ":1: the version must be a whole number"),
         ('title = "No scope"', "missing required field `scope`"),
         (VIEW.encode("utf-16"), ":1: this is not UTF-8"),
     ],

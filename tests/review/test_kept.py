@@ -4,10 +4,10 @@ import json
 import shutil
 
 import pytest
-from support.pdfs import Pdf
-from support.projects import EXAMPLE, LeanProject, entries_of, files_in, text_of
 
 from proofpress.review.kept import KeptBuilds
+from support.pdfs import Pdf
+from support.projects import EXAMPLE, LeanProject, entries_of, files_in, text_of
 
 SOURCES = {
     "Demo.lean": "import Demo.Base\ntheorem main : base = base := rfl\n",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from proofpress.document.elision import MARK
-from proofpress.document.model import Code, Inline, Table
+from proofpress.document.model import Code, Table
 from proofpress.document.view import SMALLEST_CODE, Settings
 from proofpress.publish import fonts
 

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_origin
 
@@ -14,8 +15,13 @@ T = TypeVar("T", bound=msgspec.Struct)
 
 FORMAT_VERSION = 1
 
+_AS_TYPED = ("scope", "roots")
+"""Lean tells a decomposed accent from a composed one, so names are looked up as typed first."""
+
 
 def check_version(version: object, place: str) -> None:
+    if not isinstance(version, int):
+        raise InputError(f"{place}: the version must be a whole number, without quotes.")
     if version != FORMAT_VERSION:
         raise InputError(
             f"{place}: this is format version {version}, and this Proofpress reads version "
@@ -75,8 +81,16 @@ class TomlFile:
             elif isinstance(value, dict):
                 is_record = isinstance(field.type, type) and issubclass(field.type, msgspec.Struct)
                 value = self._canonical(value, field.type) if is_record else _flattened(value)
+            elif field.name not in _AS_TYPED:
+                value = _composed(value)
             canonical[field.encode_name] = value
         return canonical
+
+
+def _composed(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_composed, value))
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
 
 def _folded(key: str) -> str:
