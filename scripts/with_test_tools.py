@@ -31,22 +31,22 @@ def has_tested_lean() -> bool:
     return f"version {TESTED}," in answer.stdout
 
 
-async def install_lean(prefix: Path) -> None:
+async def install(specification: str, prefix: Path) -> None:
     import rattler
 
-    say(f"Installing Lean {TESTED} from conda-forge into {prefix}...")
+    say(f"Installing {specification} from conda-forge into {prefix}...")
     records = await rattler.solve(
-        ["conda-forge"], [f"lean4={TESTED}"], virtual_packages=rattler.VirtualPackage.detect()
+        ["conda-forge"], [specification], virtual_packages=rattler.VirtualPackage.detect()
     )
     await rattler.install(records, prefix, show_progress=sys.stderr.isatty())
 
 
-def lean_folder() -> Path:
-    prefix = platformdirs.user_cache_path("proofpress-tests") / f"lean-{TESTED}"
+def add_to_path(specification: str) -> None:
+    prefix = platformdirs.user_cache_path("proofpress-tests") / specification.replace("=", "-")
     if not (prefix / "complete").exists():
-        asyncio.run(install_lean(prefix))
+        asyncio.run(install(specification, prefix))
         (prefix / "complete").touch()
-    return prefix / "bin"
+    os.environ["PATH"] = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
 
 
 def install_system_packages() -> None:
@@ -65,7 +65,9 @@ def install_system_packages() -> None:
 def main() -> None:
     install_system_packages()
     if not has_tested_lean():
-        os.environ["PATH"] = f"{lean_folder()}{os.pathsep}{os.environ['PATH']}"
+        add_to_path(f"lean4={TESTED}")
+    if not shutil.which("actionlint"):
+        add_to_path("actionlint")
     os.execvp(sys.argv[1], sys.argv[1:])
 
 

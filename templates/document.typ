@@ -9,6 +9,7 @@
 #let rule = rgb("#cfcabf")
 #let accent = rgb("#1d4f91")
 #let alarm = rgb("#a32015")
+#let tones = (good: rgb("#1f6b3a"), warning: rgb("#8a4a0b"), bad: alarm)
 #let colours = (
   keyword: rgb("#7a2a6b"), type: rgb("#7a2a6b"), comment: faint, doc: rgb("#3f6637"), string: rgb("#8a4a0b"),
   number: rgb("#8a4a0b"), attr: faint, sorry: alarm, variable: faint,
@@ -61,14 +62,16 @@
 
 #let formula(source, alt, block: false) = math.equation(eval(source, mode: "math").body, alt: alt, block: block)
 
-#let inlines(items) = for (kind, content, target, em, bold, address) in items {
-  let piece = if kind == "text" { words(content) }
+#let inlines(items) = for (kind, content, target, em, bold, address, tone) in items {
+  let piece = if kind == "text" and target == none { words(content) }
+    else if kind == "text" { link(label(target), text(fill: accent, words(content))) }
     else if kind == "br" { linebreak() }
     else if kind == "math" { formula(content, target) }
     else if target == none { mono(size: 0.8em, words(content)) }
     else { link(label(target), mono(size: 0.8em, fill: accent, words(content))) }
   if em { piece = emph(piece) }
   if bold { piece = strong(piece) }
+  if tone != "" { piece = text(fill: tones.at(tone), piece) }
   if address == none { piece } else { link(address, text(fill: accent, piece)) }
 }
 
@@ -76,6 +79,15 @@
   if each.t == "p" { par(inlines(each.inlines)) }
   else if each.t == "heading" { block(sticky: true, above: 1em, strong(inlines(each.inlines))) }
   else if each.t == "code" { listing(each.lines, size: each.size * 1pt) }
+  else if each.t == "declaration" { listing(each.lines, shaded: true) }
+  else if each.t == "field" {
+    set par(justify: false)
+    set text(hyphenate: false)
+    let opens-with-code = each.blocks.first().t == "code"
+    block(spacing: 0.65em, grid(columns: (6.6em, 1fr),
+      pad(top: 0.07em, text(size: 0.9em, fill: tones.at(each.tone, default: faint), smallcaps(each.label))),
+      pad(left: if opens-with-code { -7pt } else { 0pt }, top: if opens-with-code { -1pt } else { 0pt }, prose(each.blocks))))
+  }
   else if each.t == "math" {
     layout(room => {
       let shown = formula(each.source, each.alt, block: true)
@@ -93,12 +105,12 @@
     set text(size: each.scale * 1em)
     let sides = (left: left, center: center, right: right)
     let (header, ..rows) = each.rows.map(row => row.map(cell => [#inlines(cell)]))
-    align(center, table(
+    block(width: 100%, breakable: rows.len() > 8, align(center, table(
       columns: if each.shares == none { each.align.len() } else { each.shares.map(share => share * 1fr) },
       align: each.align.map(side => sides.at(side)), stroke: none, inset: (x: 0.55em, y: 0.36em),
       table.header(table.hline(stroke: 0.7pt), ..header, table.hline(stroke: 0.35pt)),
       ..rows.flatten(), table.hline(stroke: 0.7pt),
-    ))
+    )))
   }
   else { line(length: 100%, stroke: 0.4pt + rule) }
 }
@@ -131,6 +143,7 @@
   listing(part.code, shaded: true, sticky: part.code.len() <= 8 and (part.assumptions, part.remarks) != (none, none))
   if part.assumptions != none { block(above: 0.55em, text(size: 0.9em, fill: alarm, hyphenate: false, words(part.assumptions))) }
   if part.remarks != none { block(above: 0.55em, text(size: 0.85em, fill: faint, emph(words(part.remarks)))) }
+  if part.review != () { text(size: 0.92em, prose(part.review)) }
 }
 
 #let contents-line(each) = block(
@@ -152,7 +165,11 @@
   if data.author != "" { block(above: 1.5em, text(size: 1.1em, data.author)) }
 })
 
-#block(above: 2em, below: 1.2em, width: 100%, inset: (y: 0.7em), stroke: (y: 0.5pt + ink), {
+#if data.notice != none { align(center, block(above: 1.4em, text(size: 0.9em, fill: tones.warning, emph(words(data.notice))))) }
+
+#if data.lead != () { block(above: 2em, width: 100%, prose(data.lead)) }
+
+#block(above: if data.lead == () { 2em } else { 1.2em }, below: 1.2em, width: 100%, inset: (y: 0.7em), stroke: (y: 0.5pt + ink), {
   set text(size: 0.9em, hyphenate: false)
   set par(justify: false)
   grid(columns: (auto, 1fr), column-gutter: 1.4em, row-gutter: 0.62em, ..data.card.map(((name, value, is-code)) => (
@@ -179,5 +196,5 @@
 }
 
 #for part in data.parts {
-  if part.t == "entry" { entry(part) } else if part.t == "note" { prose(part.doc) } else { section(part) }
+  if part.t == "entry" { entry(part) } else if part.t == "note" { v(0.9em, weak: true); prose(part.doc) } else { section(part) }
 }

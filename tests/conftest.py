@@ -4,6 +4,7 @@ from hypothesis import settings
 
 pytest.register_assert_rewrite("support")
 
+from support import reviews  # noqa: E402
 from support.projects import EXAMPLE, SAMPLES, LeanProject  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -56,5 +57,27 @@ def corners(shared):
 
 
 @pytest.fixture(scope="session")
+def hazards(shared):
+    return _built(SAMPLES / "hazards", shared)
+
+
+@pytest.fixture(scope="session")
 def example(shared):
     return _built(EXAMPLE, shared)
+
+
+@pytest.fixture(scope="session")
+def reviews_made(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("reviews")
+    started = reviews.started(folder / "started")
+    return started, reviews.completed(started, folder / "completed")
+
+
+@pytest.fixture
+def started(reviews_made, tmp_path):
+    return reviews_made[0].copy(tmp_path / "started")
+
+
+@pytest.fixture
+def completed(reviews_made, tmp_path):
+    return reviews_made[1].copy(tmp_path / "completed")

@@ -85,7 +85,7 @@ def test_the_head_names_the_commit_and_any_change_since(tmp_path):
     ("arguments", "message"),
     [
         ("statement -o a.md", "Did you mean statements?"),
-        ("euclid --scope all -o a.md", "not both"),
+        ("euclid --scope all -o a.md", "only one of"),
         ("-o a.txt", "--format"),
         ("-o a.pdf --margin 5", "from 10 to 40"),
         ("-o a.pdf --scope sorry", "holds no declaration"),

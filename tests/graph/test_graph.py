@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from proofpress.base.errors import InputError
 from proofpress.graph.model import BODY, NOTATION, PROOF, STATEMENT
+from proofpress.graph.reasons import Reasons
 from proofpress.graph.selection import select
 from proofpress.graph.standing import Standing, Trust
-from support.graphs import declared, graph_of
+from support.graphs import declared, graph_of, opinion
 
 DECLARATIONS = (
     declared("propext", kind="axiom", module="Init.Core", axioms=("propext",)),
@@ -29,11 +30,15 @@ DECLARATIONS = (
         axioms=("A.oracle", "propext"),
     ),
 )
+NAMED = {each.name: each for each in DECLARATIONS}
 STANDING = Standing(
     targets=("main",),
     keys={"main": ("A.café", "gap")},
-    statuses={"deep": "stale", "main": "approved"},
-    advice={"gap": "comment"},
+    opinions={
+        "deep": [opinion(NAMED["deep"], version="earlier")],
+        "main": [opinion(NAMED["main"])],
+        "gap": [opinion(NAMED["gap"], "comment", agent=True)],
+    },
 )
 GRAPH = graph_of(*DECLARATIONS, standing=STANDING)
 
@@ -102,15 +107,10 @@ def test_a_trusted_target_is_still_in_its_review_set():
 
 
 def test_why_gives_each_step_with_its_site():
-    assert GRAPH.why("main", "deep") == [
-        ("main", 0),
-        ("A.café", STATEMENT),
-        ("shallow", BODY),
-        ("deep", BODY),
-    ]
-    assert [step.name for step in GRAPH.why("main", "A.shape")] == ["main", "AB.lemma", "A.oracle", "A.shape"]
-    assert GRAPH.why("main", "AB.lemma") is None
-    assert GRAPH.why("main", "beneath") is None
+    reasons = Reasons(GRAPH, "main")
+    assert reasons.steps("deep") == [("main", 0), ("A.café", STATEMENT), ("shallow", BODY), ("deep", BODY)]
+    assert reasons.path("A.shape") == ["main", "AB.lemma", "A.oracle", "A.shape"]
+    assert [reasons.rests_on(name) for name in ("A.shape", "AB.lemma", "beneath")] == [True, False, False]
 
 
 @given(st.lists(st.sets(st.integers(0, 11)), min_size=12, max_size=12), st.randoms(use_true_random=False))
@@ -127,7 +127,7 @@ def test_review_order_puts_what_is_used_first_however_indirectly(edges, random):
 def test_a_very_deep_chain_needs_no_recursion():
     graph = graph_of(*(declared(f"d{i}", [f"d{i + 1}"] * (i < 49_999)) for i in range(50_000)))
     assert graph.review_order(graph.tcb(["d0"])) == [f"d{i}" for i in reversed(range(50_000))]
-    assert len(graph.why("d0", "d49999")) == 50_000
+    assert len(Reasons(graph, "d0").path("d49999")) == 50_000
 
 
 def test_the_longest_query_is_evaluated():

@@ -58,6 +58,11 @@ def test_definitions_made_by_a_macro_or_a_coinductive_are_followed(corners):
         ("Notation.variable_user", ['local notation "three" => (3 : Nat)']),
         ("Notation.elab_user", ['elab "seven%" : term => pure quoted']),
         ("Notation.before_takeover", []),
+        ("Notation.after_takeover", []),
+        (
+            "Notation.local_rule_user",
+            ['local syntax "later%" : term', "local macro_rules | `(later%) => `(8)"],
+        ),
         ("Notation.taken_over", ["local macro_rules | `($a - $b) => `($a + $b)"]),
         ("Outside.in_their_notation", ['notation "⟪" n "⟫" => n + 1']),
         ("Unparsable.user", ['scoped prefix:max "½" => half']),

@@ -32,6 +32,13 @@ def test_a_document_prints_all_data_and_no_proof(traps, form):
     assert set(names.findall(printed)) == {name for name in names.findall(source) if name[0] == "k"}
 
 
+@pytest.mark.parametrize(("theorem", "kinds"), EXPECTED["hazards"].items())
+def test_hazards(traps, tmp_path, theorem, kinds):
+    traps.record("target", theorem, "--review", tmp_path)
+    found = {hazard["kind"] for hazard in traps.status(theorem, "--review", tmp_path)["hazards"]}
+    assert found == set(kinds)
+
+
 def test_references_have_sites(traps):
     graph = traps.graph
     assert graph["Base.one_not_prime"].uses["Base.Prime"] & STATEMENT

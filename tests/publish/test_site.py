@@ -111,7 +111,7 @@ def test_a_large_project_has_module_pages_and_elaborates_only_for_its_views(tmp_
 def test_a_reader_follows_a_name_to_its_definition_without_scripts(browser, sites):
     page = browser.new_page(java_script_enabled=False)
     page.goto((sites / "site" / "index.html").as_uri())
-    page.get_by_role("link", name="Primes.unbounded").click()
+    page.get_by_role("link", name="Primes.unbounded").first.click()
     page.locator("article:target pre").get_by_role("link", name="Prime", exact=True).click()
     expect(page).to_have_url(re.compile(r"modules/Primes\.Basic\.html#Primes\.Prime$"))
     expect(page.locator("article:target pre")).to_contain_text("def Prime (p : Nat) : Prop")

@@ -51,12 +51,19 @@ def test_the_example_builds_without_lean(tmp_path, monkeypatch):
     site = files_in(project.folder / "_site")
     assert b"This comes from the build kept on" in site["index.html"]
     assert Pdf(site["views/statements.pdf"]).holds("Theorem 8 Primes.sqrt_irrational")
+    assert all(b"model-written sample data" in data for path, data in site.items() if path.endswith(".html"))
+    assert not any(b"does not hold that form" in data for data in site.values())
     assert not any(b"Gap." in data for data in site.values())
 
 
 def test_the_example_keeps_what_lean_reads_today(example):
     kept = example.document("--version", example.graph.build.id)
     assert kept["items"] == example.document()["items"]
+    report = ("--target", "Primes.fundamental")
+    assert (
+        example.document("--version", example.graph.build.id, *report)["items"]
+        == example.document(*report)["items"]
+    )
     assert 40 <= kept["count"]["declarations"] <= 60
 
 

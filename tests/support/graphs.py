@@ -1,11 +1,15 @@
 """Graphs and documents made without Lean, for the layers that do not need it."""
 
+import itertools
 from collections import defaultdict
 
 from proofpress.document.compose import Composer, scope_of
 from proofpress.document.view import Settings, View
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import BODY, Build, Declaration, Module
+from proofpress.graph.records import Judged, Opinion
+
+_CLOCK = itertools.count()
 
 
 def declared(name, uses=(), kind="def", module="Demo", **fields):
@@ -26,6 +30,25 @@ def graph_of(*declarations, standing=None):
     ]
     build = Build(id="0" * 32, project="demo", roots=["Demo"], modules=modules, toolchain="Lean 4")
     return Graph(build, standing)
+
+
+def recorded(kind, by="First", agent=False, replaces=(), **fields):
+    """Later than every record made before it."""
+    number = next(_CLOCK)
+    when = {"id": f"r{number}", "at": f"2027-01-01T{number:012}Z"}
+    return kind(by=by, agent=agent, replaces=tuple(old.id for old in replaces), **when | fields)
+
+
+def opinion(declaration, verdict="approve", **fields):
+    judged = Judged(source="", statement=declaration.statement, shape=declaration.shape, names=())
+    bound = {
+        "name": declaration.name,
+        "version": declaration.version,
+        "recipe": 1,
+        "build": "",
+        "judged": judged,
+    }
+    return recorded(Opinion, verdict=verdict, **bound | fields)
 
 
 def document_of(graph, scope="all", settings=None, **arrangement):

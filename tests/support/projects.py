@@ -18,8 +18,8 @@ SAMPLES = REPOSITORY / "tests" / "projects"
 EXAMPLE = REPOSITORY / "site"
 
 
-def proofpress(*arguments, exit_code=0):
-    result = CliRunner().invoke(main, [str(each) for each in arguments], catch_exceptions=False)
+def proofpress(*arguments, exit_code=0, keys=None):
+    result = CliRunner().invoke(main, [str(each) for each in arguments], input=keys, catch_exceptions=False)
     assert result.exit_code == exit_code, result.output
     return result
 
@@ -71,8 +71,29 @@ class LeanProject:
         self.git("commit", "--quiet", "--message=Change")
         return self.git("rev-parse", "HEAD")
 
-    def run(self, command, *arguments, exit_code=0):
-        return proofpress(command, "--project", self.folder, *arguments, exit_code=exit_code)
+    def run(self, command, *arguments, **options):
+        return proofpress(command, "--project", self.folder, *arguments, **options)
+
+    def record(self, command, *arguments, by="First", **options):
+        return self.run(command, *arguments, "--as", by, **options)
+
+    def status(self, target, *arguments):
+        return json.loads(self.run("status", target, "--json", *arguments).stdout)["targets"][0]
+
+    def statuses(self, target):
+        return {member["name"]: member["status"] for member in self.status(target)["members"]}
+
+    def edit(self, file, old, new):
+        text = (self.folder / file).read_text(encoding="utf-8")
+        assert old in text
+        return self.write({file: text.replace(old, new)})
+
+    def logs(self):
+        return sorted((self.folder / "review" / "log").glob("*"))
+
+    def copy(self, folder):
+        """With what is compiled."""
+        return LeanProject(shutil.copytree(self.folder, folder))
 
     def refusal(self, command="query", *arguments):
         return self.run(command, *(arguments or ["all"] * (command == "query")), exit_code=2).stderr

@@ -1,7 +1,8 @@
 """Options that several commands share. The product is imported only when a command runs."""
 
 import functools
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ import click
 
 if TYPE_CHECKING:
     from proofpress.document.view import Settings
+    from proofpress.graph.records import Author
     from proofpress.operations.project import Project
 
 Command = Callable[..., None]
@@ -46,7 +48,20 @@ _DOCUMENT_OPTIONS = (
     click.option("--font-size", type=int, metavar="PT", help="10, 11 or 12. Default: 11."),
     click.option("--code-size", type=float, metavar="PT", help="From 6 to 12, in halves. Default: 8.5."),
     click.option("--contents/--no-contents", default=None, help="A table of contents. Default: yes."),
+    click.option(
+        "--anonymous", is_flag=True, help="Leave out people's names, the repository and the commit."
+    ),
 )
+_AUTHOR_OPTIONS = (
+    click.option(
+        "--as", "by", metavar="NAME", help="Who records this. At a terminal, the default is git's user.name."
+    ),
+    click.option(
+        "--agent", is_flag=True, help="It is an AI agent, whose opinions are advice and never count."
+    ),
+)
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")
 
 
 def with_project(command: Command) -> Command:
@@ -56,15 +71,35 @@ def with_project(command: Command) -> Command:
     def run(folder: Path | None, review: Path | None, roots: tuple[str, ...], **rest: Any) -> None:
         from proofpress.operations.project import Project
 
-        if review and not review.is_dir() and command.__name__ != "keep":
+        if review and not review.is_dir() and command.__name__ not in ("init", "keep", "target"):
             raise click.BadParameter(f"there is no folder {review}.", param_hint="--review")
         command(Project(folder, review, roots), **rest)
 
-    return functools.reduce(lambda inner, option: option(inner), reversed(_PROJECT_OPTIONS), run)
+    return _with(_PROJECT_OPTIONS, run)
 
 
 def with_document_options(command: Command) -> Command:
-    return functools.reduce(lambda inner, option: option(inner), reversed(_DOCUMENT_OPTIONS), command)
+    return _with(_DOCUMENT_OPTIONS, command)
+
+
+def with_author_options(command: Command) -> Command:
+    return _with(_AUTHOR_OPTIONS, command)
+
+
+def _with(options: Sequence[Callable[[Command], Command]], command: Command) -> Command:
+    return functools.reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def author_of(project: "Project", by: str | None, agent: bool) -> "Author":
+    """Only a person at a terminal goes by git's name, so that a script is never taken for the maintainer."""
+    from proofpress.base.git import git
+    from proofpress.operations.recording import author_named
+
+    if by is None and not agent and sys.stdin.isatty():
+        by = git(project.folder, "config", "user.name")
+    if by is None:
+        raise click.UsageError("Say who records this with --as NAME, and add --agent if it is an AI agent.")
+    return author_named(by, agent)
 
 
 def settings_of(project: "Project", given: dict[str, Any]) -> "Settings":

@@ -1,16 +1,22 @@
-"""A view's document, which is its board read from the lowest item up, and a module's."""
+"""The documents of a view, which is its board read from the lowest item up, of a module and of a target."""
 
+import copy
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from proofpress.base.phrases import listed
 from proofpress.document import model
+from proofpress.document.anonymity import Anonymiser
 from proofpress.document.board import Box, lay_out
 from proofpress.document.clusters import EXTERNAL, Cluster, cluster_tree
 from proofpress.document.entries import Entries
 from proofpress.document.model import Document, EntryItem, Item, Note, NoteItem, Section, SectionItem
+from proofpress.document.opinions import Opinions
+from proofpress.document.report import Report
 from proofpress.document.view import Point, Settings, View
+from proofpress.graph.assessment import Assessment
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import STANDARD_AXIOMS, ModuleProofs
 from proofpress.graph.names import components
@@ -50,10 +56,6 @@ def scope_of(graph: Graph, view_id: str, view: View, lenient: bool = False) -> S
     return Scope(view_id, view, printed, members - printed, gaps)
 
 
-def modules_to_elaborate(graph: Graph, scopes: Iterable[Scope]) -> list[str]:
-    return sorted({graph[n].module for scope in scopes for n in scope.printed if graph[n].needs_elaboration})
-
-
 @dataclass(frozen=True)
 class Composer:
     graph: Graph
@@ -64,10 +66,15 @@ class Composer:
     docs: Mapping[str, str] = field(default_factory=dict)
     """Where the libraries under each module prefix publish their docs."""
     past: model.Past | None = None
+    notice: str = ""
+    plain: Mapping[str, str] = field(default_factory=dict)
+    """The members of review sets, without notation."""
+    anonymiser: Anonymiser | None = None
 
     @property
     def project_title(self) -> str:
-        return self.title or self.graph.build.project
+        title = self.title or self.graph.build.project
+        return self.anonymiser.text(title) if self.anonymiser else title
 
     def view_document(self, scope: Scope, absence: str | None = None) -> Document:
         """With `absence`, only its head, and that reason why there is no more."""
@@ -84,6 +91,22 @@ class Composer:
         omitted = self.graph.tcb(scope.printed) - self.graph.trusted - scope.printed
         document.head.omitted = self.graph.in_source_order(omitted)
         return document
+
+    def report_document(self, assessment: Assessment) -> Document:
+        entries = Entries(self.graph, self.proofs, self.docs)
+        name, title = assessment.name, f"Review of {assessment.name}"
+        info = model.ViewInfo(name, title, f"tcb({quoted(name)}) except trusted", "namespace", [])
+        if assessment.state == "missing":
+            lead: list[model.Block] = [
+                model.Field("Verdict", [model.Paragraph(entries.sentence(assessment.verdict))], "bad")
+            ]
+            return self._document(info, [], entries, set(), [], lead, assessment)
+        report = Report(entries, self.plain, assessment)
+        lead, items = report.lead(), report.items(len(assessment.members) <= MAX_DECLARATIONS)
+        trusted = (self.graph.tcb([name]) & self.graph.trusted) - self.graph.own
+        return self._document(
+            info, items, entries, trusted, list(self.graph.standing.damage), lead, assessment
+        )
 
     def board(self, scope: Scope, gaps: list[str]) -> Box:
         """Whatever the view arranges that is not there is added to `gaps`."""
@@ -108,12 +131,13 @@ class Composer:
             items.append(NoteItem(Note(id="note:introduction", kind="module", text=prose)))
         info = model.ViewInfo("", self.project_title, "all", "namespace", [])
         unread = {name for name, each in self.graph.declarations.items() if not each.is_read}
-        return self._document(info, items, entries, unread, [])
+        return self._document(info, items, entries, unread, list(self.graph.standing.damage))
 
     def module_document(self, name: str) -> Document:
         """Its declarations and its own prose, in the order of the text."""
         module = self.graph.modules[name]
         entries = Entries(self.graph, self.proofs, self.docs)
+        opinions = Opinions(entries)
         lined: list[tuple[float, Item]] = []
         for line, text in module.docs if module.origin == "project" else ():
             following = next((each for each in module.declarations if (each.line or 0) > line), None)
@@ -121,7 +145,9 @@ class Composer:
             lined.append((line, NoteItem(Note(id=f"note:{line}", kind="module", text=prose))))
         for each in module.declarations:
             if each.is_read:
-                lined.append((each.line or float("inf"), EntryItem(entries.entry(each.name))))
+                lined.append(
+                    (each.line or float("inf"), EntryItem(opinions.add_to(entries.entry(each.name))))
+                )
         items = [item for _, item in sorted(lined, key=lambda pair: pair[0])]
         info = model.ViewInfo(name, name, f"file({quoted(name)})", "module", [])
         return self._document(info, items, entries, set(), [])
@@ -132,7 +158,7 @@ class Composer:
         largest_first = sorted(shares.items(), key=lambda share: (-share[1], share[0]))
         return model.Head(
             title=title,
-            author=" and ".join(filter(None, [", ".join(self.authors[:-1]), *self.authors[-1:]])),
+            author=listed(self.authors, len(self.authors)),
             project=self.project_title,
             roots=build.roots,
             fingerprint=build.id,
@@ -141,6 +167,7 @@ class Composer:
             past=self.past,
             trusted=model.Trusted(self.graph.standing.trust.prefixes, list(STANDARD_AXIOMS)),
             outside=model.Outside(shares.total(), [model.Share(*share) for share in largest_first]),
+            notice=self.notice,
         )
 
     def _pins(self, scope: Scope, gaps: list[str]) -> dict[str, Point]:
@@ -155,14 +182,21 @@ class Composer:
         return pins
 
     def _document(
-        self, view: model.ViewInfo, items: list[Item], entries: Entries, outside: set[str], gaps: list[str]
+        self,
+        view: model.ViewInfo,
+        items: list[Item],
+        entries: Entries,
+        outside: set[str],
+        gaps: list[str],
+        lead: Sequence[model.Block] = (),
+        report: Assessment | None = None,
     ) -> Document:
         parts = [part for _, part in model.in_reading_order(items)]
         counts = Counter(map(type, parts))
         if uncut := sum(isinstance(part, model.Entry) and bool(part.code.text_cut) for part in parts):
             some = "One definition here" if uncut == 1 else f"{uncut:,} definitions here"
             gaps.append(f"{some} may show proofs: only those that the parser can tell from data are cut.")
-        return Document(
+        document = Document(
             version=MODEL_VERSION,
             settings=self.settings,
             view=view,
@@ -172,7 +206,10 @@ class Composer:
             references=[],
             gaps=gaps,
             places=dict(sorted(entries.places.items())),
+            lead=list(lead),
+            report=copy.deepcopy(report),
         )
+        return self.anonymiser.apply(document) if self.anonymiser else document
 
 
 def _title(query: Query) -> str | None:

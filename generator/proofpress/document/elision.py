@@ -4,8 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
-from proofpress.document.lexer import tokens
-from proofpress.document.model import Code, Token
+from proofpress.document.model import Code
+from proofpress.graph.lexer import Token, tokens
 from proofpress.graph.model import Declaration, Module, ModuleProofs, Proof
 
 MARK = "…"
@@ -23,14 +23,11 @@ def plain_code(text: str, lean: bool = True) -> Code:
 
 def code_of(declaration: Declaration, module: Module, found: ModuleProofs | None) -> Code:
     """`found` is what elaborating the module found, if it was elaborated."""
-    if declaration.span is None or module.text is None:
+    if not declaration.shows_text or declaration.span is None or module.text is None:
         return elaborated_code(declaration)
     start, end = declaration.span
     start = _after_docstring(module.text, start, end)
-    if declaration.is_proved:
-        # A macro's text need not hold the statement at all, as with `alias`.
-        if declaration.value is None:
-            return elaborated_code(declaration)
+    if declaration.is_proved and declaration.value:
         stream = _ending_in_mark([*_linked(module, start, declaration.value[0])])
         code = _code(stream, _indent(module.text, start))
         code.proof_elided = True
@@ -54,6 +51,16 @@ def elaborated_code(declaration: Declaration) -> Code:
     code.source = "statement"
     code.proof_elided = declaration.is_proved
     return code
+
+
+def printed_code(declaration: Declaration, text: str) -> Code:
+    """Some text that Lean printed for a declaration."""
+    return _code(_elaborated_token(declaration, *token) for token in tokens(text))
+
+
+def line_count(declaration: Declaration, module: Module) -> int:
+    """How much there is to read of it, without its docstring and a theorem's proof."""
+    return len(code_of(declaration, module, None).lines) if declaration.is_read else 0
 
 
 def _elaborated_token(declaration: Declaration, kind: str, word: str) -> Linked:

@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from itertools import takewhile
 from urllib.parse import quote
 
-from proofpress.document.elision import code_of, plain_code
-from proofpress.document.lexer import tokens
-from proofpress.document.markup import blocks_of
-from proofpress.document.model import Block, Code, Entry, Place
+from proofpress.document.elision import code_of, plain_code, printed_code
+from proofpress.document.markup import Resolver, blocks_of
+from proofpress.document.model import Block, Code, Entry, Inline, Place
 from proofpress.document.variables import unwritten_binders
 from proofpress.graph.graph import Graph
+from proofpress.graph.lexer import tokens
 from proofpress.graph.model import Declaration, Module, ModuleProofs
 from proofpress.graph.names import components, prefixes, unescaped
+from proofpress.graph.records import Judged
 
 _CORE_DOCS = "https://lean-lang.org/doc/api/"
 _MATHLIB_DOCS = "https://leanprover-community.github.io/mathlib4_docs/"
@@ -50,12 +51,11 @@ class Entries:
     def entry(self, name: str, number: int | None = None) -> Entry:
         declaration = self.graph[name]
         module = self.graph.modules[declaration.module]
-        code = code_of(declaration, module, self.proofs.get(module.name))
-        printed = [token for line in code.lines for token in (*line, ("text", "\n"))]
+        code = self._code(declaration)
         for *_, linked in code.links:
             self._note_place(linked, module if code.source == "source" else None)
         is_written = code.source == "source" and declaration.kind != "notation"
-        variables = unwritten_binders(declaration, module.text or "", printed) if is_written else ""
+        variables = unwritten_binders(declaration) if is_written else ""
         return Entry(
             id=name,
             name=name,
@@ -74,6 +74,9 @@ class Entries:
         )
 
     def prose(self, text: str, about: Declaration | None = None, namespace: str = "") -> list[Block]:
+        return blocks_of(text, self.resolver(about, namespace))
+
+    def resolver(self, about: Declaration | None = None, namespace: str = "") -> Resolver:
         """A name in backticks is a link where it can mean only one declaration."""
         namespace = ".".join(components(about.plain_name)[:-1]) if about else namespace
         spaces = ["", *(f"{prefix}." for prefix in prefixes(namespace) if prefix)]
@@ -88,7 +91,52 @@ class Entries:
             self._note_place(name, None)
             return name
 
-        return blocks_of(text, resolve)
+        return resolve
+
+    def link(self, name: str) -> Inline:
+        self._note_place(name, None)
+        declaration = self.graph[name]
+        if declaration.kind == "notation":
+            return Inline("decl", short_name(declaration, self._code(declaration)), name)
+        return Inline("decl", name, name)
+
+    def sentence(self, text: str) -> list[Inline]:
+        """One of ours, in which backticks mark code, and code that is a full name is a link."""
+        return [
+            self.link(piece)
+            if index % 2 and piece in self.graph.declarations
+            else Inline("code" if index % 2 else "text", piece)
+            for index, piece in enumerate(text.split("`"))
+            if piece
+        ]
+
+    def printed(self, declaration: Declaration, text: str) -> Code:
+        code = printed_code(declaration, text)
+        for *_, linked in code.links:
+            self._note_place(linked, None)
+        return code
+
+    def judged(self, name: str) -> Judged:
+        declaration, entry = self.graph[name], self.entry(name)
+        return Judged(
+            context="\n".join(self.context(declaration)),
+            source="\n".join(code.text for code in (entry.variables, entry.code) if code),
+            statement=declaration.statement,
+            doc=declaration.doc or "",
+            shape=declaration.shape,
+            names=declaration.names,
+        )
+
+    def context(self, declaration: Declaration) -> list[str]:
+        """The commands in force where it is written."""
+        text = self.graph.modules[declaration.module].text or ""
+        namespace = [f"namespace {declaration.namespace}"] if declaration.namespace else []
+        return namespace + [text[start:end] for start, end in declaration.context]
+
+    def _code(self, declaration: Declaration) -> Code:
+        return code_of(
+            declaration, self.graph.modules[declaration.module], self.proofs.get(declaration.module)
+        )
 
     @staticmethod
     def _is_bound(word: str, about: Declaration, name: str) -> bool:
@@ -111,7 +159,10 @@ class Entries:
     def _remarks(self, declaration: Declaration, code: Code) -> list[str]:
         remarks = [f"{gap[0].upper()}{gap[1:].rstrip('.')}." for gap in declaration.gaps]
         if code.source == "statement":
-            opening = "Printed" if declaration.span or declaration.gaps else "Generated, and printed"
+            has_text = (
+                declaration.span or declaration.gaps or self.graph.modules[declaration.module].text is None
+            )
+            opening = "Printed" if has_text else "Generated, and printed"
             remarks.append(f"{opening} as Lean elaborated it.")
         found = self.proofs.get(declaration.module)
         if code.text_cut and found and found.failure:

@@ -1,4 +1,8 @@
-"""Docstrings as blocks: CommonMark with tables and TeX formulas. HTML in them stays text."""
+"""Docstrings and comments as blocks. HTML in them stays text.
+
+A docstring is CommonMark with tables and TeX formulas. A comment is lighter, keeps its line breaks, and
+links only to opinions and source lines.
+"""
 
 import functools
 import inspect
@@ -32,6 +36,8 @@ MAX_DEPTH = 10
 Resolver = Callable[[str], str | None]
 """The declaration that a piece of inline code names, if any."""
 
+QUOTE_SCHEMES = ("opinion:", "source:")
+
 _ADDRESS = re.compile(r"(https?://|mailto:)\S+", re.IGNORECASE)
 
 
@@ -46,13 +52,39 @@ def _parser() -> "MarkdownIt":
     return parser.use(dollarmath_plugin, double_inline=True, **rules)
 
 
+@functools.cache
+def _comment_parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    class CommentParser(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            return url.startswith(QUOTE_SCHEMES)
+
+        def normalizeLink(self, url: str) -> str:
+            return url
+
+    rules = ["blockquote", "fence", "backticks", "emphasis", "escape", "link", "newline"]
+    return CommentParser("zero", {"maxNesting": 60}).enable(rules)
+
+
 def blocks_of(text: str, resolve: Resolver) -> list[Block]:
-    if len(text) <= MAX_LENGTH:
-        parsed = _parser().parse(inspect.cleandoc(text))
-        depths = accumulate(token.nesting for token in parsed if token.tag in ("li", "blockquote"))
-        if max(depths, default=0) <= MAX_DEPTH:
-            return _blocks(iter(parsed), resolve)
-    return [Listing(plain_code(text, lean=False))]
+    parsed = _parser().parse(inspect.cleandoc(text)) if len(text) <= MAX_LENGTH else None
+    return _unless_absurd(text, parsed, resolve)
+
+
+def comment_blocks(text: str, resolve: Resolver) -> list[Block]:
+    """The `href` of a quote is left as it was written."""
+    parsed = _comment_parser().parse(text) if len(text) <= MAX_LENGTH else None
+    for token in (child for each in parsed or () for child in each.children or ()):
+        token.type = {"softbreak": "hardbreak", "link_open": "quote_open"}.get(token.type, token.type)
+    return _unless_absurd(text, parsed, resolve)
+
+
+def _unless_absurd(text: str, parsed: "list[Token] | None", resolve: Resolver) -> list[Block]:
+    depths = accumulate(token.nesting for token in parsed or () if token.tag in ("li", "blockquote"))
+    if parsed is None or max(depths, default=0) > MAX_DEPTH:
+        return [Listing(plain_code(text, lean=False))]
+    return _blocks(iter(parsed), resolve)
 
 
 def _blocks(stream: "Iterator[Token]", resolve: Resolver) -> list[Block]:
@@ -144,6 +176,8 @@ def _inlines(children: "list[Token]", resolve: Resolver) -> list[Inline]:
                 depth[token.tag] += token.nesting
             case "link_open" | "link_close":
                 href = _address(token.attrs.get("href"))
+            case "quote_open":
+                href = str(token.attrs["href"])
             case "image":
                 # Nothing is fetched for a document, so a picture is a link to itself.
                 outer, href = href, href or _address(token.attrs.get("src"))

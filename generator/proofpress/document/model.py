@@ -6,9 +6,10 @@ from typing import Literal
 from msgspec import Struct
 
 from proofpress.document.view import Clustering, Settings
+from proofpress.graph.assessment import Assessment
+from proofpress.graph.lexer import Token
 
-Token = tuple[str, str]
-"""A kind and a text."""
+Tone = Literal["", "good", "warning", "bad"]
 
 
 class _Node(Struct, kw_only=True, omit_defaults=True, rename="camel"):
@@ -48,6 +49,9 @@ class Inline(_Node):
     em: bool = False
     strong: bool = False
     """`em` and `strong` add to whatever `t` is."""
+    tone: Tone = ""
+    opinion: str | None = None
+    """With `id`, the opinion on that declaration which it links to."""
 
     @property
     def is_em(self) -> bool:
@@ -73,6 +77,8 @@ class Heading(_Tagged, tag="heading"):
 
 class Listing(_Tagged, tag="code"):
     code: Code
+    declares: bool = False
+    """Whether it is a declaration, and not an example."""
 
 
 class Formula(_Tagged, tag="math"):
@@ -109,7 +115,31 @@ class Rule(_Tagged, tag="rule"):
     pass
 
 
-Block = Paragraph | Heading | Listing | Formula | Bullets | Quote | Table | Rule
+class Field(_Tagged, tag="field"):
+    """Blocks with a label beside them."""
+
+    label: str
+    blocks: "list[Block]"
+    tone: Tone = ""
+    id: str | None = None
+    """That of the opinion which it shows."""
+
+
+Block = Paragraph | Heading | Listing | Formula | Bullets | Quote | Table | Rule | Field
+
+
+class OpinionInfo(_Node, kw_only=True):
+    id: str
+    by: str
+    agent: bool
+    at: str
+    verdict: str
+    comment: str
+    version: str
+    current: bool
+    counts: bool
+    address: str
+    """By which a comment quotes it."""
 
 
 class Entry(_Node, kw_only=True):
@@ -130,6 +160,15 @@ class Entry(_Node, kw_only=True):
     """The non-standard ones that it reaches."""
     remarks: list[str] = []
     """Sentences on how it is printed, and on what could not be."""
+    review: list[Field] = []
+    """What a reviewer needs to know of it."""
+    opinions: list[OpinionInfo] = []
+    command: str | None = None
+    """That approves this version."""
+
+    @property
+    def location(self) -> str:
+        return f"{self.file}:{self.line}" if self.file and self.line else self.file or self.module
 
 
 class Note(_Node, kw_only=True):
@@ -213,6 +252,8 @@ class Head(_Node, kw_only=True):
     outside: Outside
     omitted: list[str] = []
     """Untrusted declarations in the TCB of what is printed, which the scope leaves out."""
+    notice: str = ""
+    anonymous: bool = False
 
 
 class Count(_Node):
@@ -241,6 +282,9 @@ class Document(_Node, kw_only=True):
     gaps: list[str]
     """What is missing from it, and why."""
     places: dict[str, Place]
+    lead: list[Block] = []
+    """What stands before the head card."""
+    report: Assessment | None = None
 
 
 class Resumption(Struct):
@@ -268,16 +312,17 @@ def in_reading_order(items: list[Item], within: Section | None = None) -> Iterat
 
 
 def prose_of(document: Document) -> Iterator[Block]:
-    """Every block of its docstrings and notes, nested ones too."""
-    pending: list[Block] = []
+    """Every block of it, nested ones too."""
+    pending = list(document.lead)
     for _, part in in_reading_order(document.items):
-        pending += (
-            part.doc if isinstance(part, Entry) else part.text if isinstance(part, Note) else None
-        ) or []
+        if isinstance(part, Entry):
+            pending += [*(part.doc or []), *part.review]
+        elif isinstance(part, Note):
+            pending += part.text or []
     while pending:
         block = pending.pop()
         yield block
-        if isinstance(block, Quote):
+        if isinstance(block, Quote | Field):
             pending += block.blocks
         elif isinstance(block, Bullets):
             pending += [inner for body in block.bodies() for inner in body]

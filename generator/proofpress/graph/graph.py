@@ -1,24 +1,15 @@
-"""The declarations of a build as a graph: what a theorem rests on, in what order, and why."""
+"""The declarations of a build as a graph: what a theorem rests on, and in what order."""
 
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise
-from typing import NamedTuple
 
 from proofpress.base.errors import InputError, did_you_mean, nearest
-from proofpress.graph.model import ANY_SITE, MEANING, Build, Declaration, Origin
+from proofpress.graph.model import ANY_SITE, KERNEL, MEANING, SORRY, Build, Declaration, Origin, home_of
 from proofpress.graph.names import components
 from proofpress.graph.standing import Standing
-from proofpress.graph.walks import closure, shortest_path, used_first
-
-
-class Step(NamedTuple):
-    """One declaration on a path, and the sites from which the one before refers to it."""
-
-    name: str
-    sites: int
+from proofpress.graph.walks import closure, used_first
 
 
 class Graph:
@@ -33,6 +24,9 @@ class Graph:
 
     def origin(self, name: str) -> Origin:
         return self.modules[self[name].module].origin
+
+    def home(self, name: str) -> str:
+        return home_of(self[name].module, self.origin(name))
 
     @cached_property
     def position(self) -> dict[str, int]:
@@ -68,6 +62,16 @@ class Graph:
         if found := self.find(name):
             return found
         raise InputError(self.unknown(name))
+
+    def reviewable(self, name: str) -> str:
+        """Like `resolve`, for a declaration that must have a version."""
+        found = self.resolve(name)
+        if found == SORRY:
+            raise InputError(f"{SORRY} cannot be reviewed: anything follows from it. Finish the proof.")
+        if not self[found].is_read:
+            remedy = "To review its library, run `proofpress trust --off` with the prefix that covers it."
+            raise InputError(f"{found} is trusted, and so was not read. {remedy}")
+        return found
 
     def unknown(self, name: str) -> str:
         """Why a name stands for nothing, with the likeliest ones meant."""
@@ -114,9 +118,13 @@ class Graph:
         return closure(roots, self.rests_on)
 
     def assumed(self, target: str) -> set[str]:
-        """The non-standard axioms that a target uses."""
-        reached = self.uses([target])
-        return {name for name in reached if self[name].kind == "axiom" and self[name].nonstandard_axioms}
+        """The non-standard axioms that a target uses. The code of a tactic is no part of a proof."""
+        reached = closure([target], lambda name: self.references(name, KERNEL)) if self.has_axioms else ()
+        return {axiom for name in reached for axiom in self[name].nonstandard_axioms}
+
+    @cached_property
+    def has_axioms(self) -> bool:
+        return any(each.kind == "axiom" and each.nonstandard_axioms for each in self.declarations.values())
 
     def review_set(self, target: str) -> set[str]:
         axioms = self.assumed(target)
@@ -127,20 +135,3 @@ class Graph:
         wanted = set(names)
         order = used_first(self.in_source_order(wanted), lambda name: self.in_source_order(self[name].uses))
         return [name for name in order if name in wanted]
-
-    def why(self, target: str, name: str) -> list[Step] | None:
-        """The path that puts a declaration in a target's TCB or review set, if it is in either."""
-        if direct := shortest_path(target, name, self.rests_on):
-            return self._steps(direct, MEANING)
-        for axiom in self.in_source_order(self.assumed(target)):
-            if beneath := shortest_path(axiom, name, self.rests_on):
-                return self.use_path(target, axiom) + self._steps(beneath, MEANING)[1:]
-        return None
-
-    def use_path(self, user: str, used: str) -> list[Step]:
-        """A path by references of any site. Empty if there is none."""
-        return self._steps(shortest_path(user, used, self.references) or [], ANY_SITE)
-
-    def _steps(self, path: list[str], sites: int) -> list[Step]:
-        followed = [Step(used, self[user].uses[used] & sites) for user, used in pairwise(path)]
-        return [Step(start, 0) for start in path[:1]] + followed

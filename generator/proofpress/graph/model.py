@@ -17,6 +17,7 @@ PROOF = 4
 NOTATION = 8
 PROOF_NOTATION = 16
 MEANING = STATEMENT | BODY | NOTATION
+KERNEL = STATEMENT | BODY | PROOF
 ANY_SITE = MEANING | PROOF | PROOF_NOTATION
 
 STANDARD_AXIOMS = ("propext", "Classical.choice", "Quot.sound")
@@ -34,12 +35,19 @@ Origin = Literal["project", "package", "outside"]
 """`package` is a file of the project's own package that the roots leave out."""
 
 
+def home_of(module: str, origin: Origin) -> str:
+    """The library that a module belongs to. Empty for the project's package."""
+    return module.partition(".")[0] if origin == "outside" else ""
+
+
 class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
     name: str
     kind: str
     module: str
     written: str = ""
     """Its name in the text, where `name` had to tell it from another."""
+    constant: str = ""
+    """Lean's name for it, where that is not the written one."""
     flags: tuple[str, ...] = ()
     statement: str = ""
     elaborated: str | None = None
@@ -57,10 +65,20 @@ class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
     """The sites of each reference. One that was not read lists only the axioms that it reaches."""
     axioms: tuple[str, ...] = ()
     shape: str = ""
-    """The SHA-256 of its kernel content without proofs and names. Empty if it was not read."""
+    """The SHA-256 of its kernel content without proofs and names. Empty if it was not read.
+
+    Of a trusted module, only the non-standard axioms are read.
+    """
     names: tuple[str, ...] = ()
     """The declarations that the shape refers to, in order."""
     gaps: tuple[str, ...] = ()
+    unwritten: int = 0
+    """How many of its leading binders its text does not show."""
+    auto_bound: tuple[str, ...] = ()
+    shadows: tuple[tuple[str, str], ...] = ()
+    """Each declaration that its text names, with an outside one that the same spelling fits."""
+    takes_over: tuple[str, ...] = ()
+    """Of a notation, the symbols that have a meaning outside."""
 
     @property
     def plain_name(self) -> str:
@@ -82,6 +100,16 @@ class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
     @property
     def nonstandard_axioms(self) -> list[str]:
         return [axiom for axiom in self.axioms if axiom not in STANDARD_AXIOMS]
+
+    @property
+    def shows_text(self) -> bool:
+        """If not, it is printed as Lean elaborated it. A macro's text need not hold a theorem's statement."""
+        return self.span is not None and not (self.is_proved and self.value is None)
+
+    @property
+    def lacks_data(self) -> bool:
+        """Whether it has a `sorry` that is not in a proof."""
+        return bool(self.uses.get(SORRY, 0) & (STATEMENT | BODY))
 
     @property
     def needs_elaboration(self) -> bool:

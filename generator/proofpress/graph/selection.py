@@ -80,10 +80,10 @@ class _Selector:
                 return self.where(lambda each: each.kind in kinds)
             case "status":
                 statuses = self.choices(words, STATUSES, "status")
-                return self.where(lambda each: standing.statuses.get(each.name, "unreviewed") in statuses)
+                return self.where(lambda each: standing.status(each) in statuses)
             case "advice":
                 verdicts = self.choices(words, VERDICTS, "verdict")
-                return self.where(lambda each: standing.advice.get(each.name) in verdicts)
+                return self.where(lambda each: standing.advice(each) in verdicts)
             case "key":
                 return self.keys(words)
             case "mine":

@@ -1,7 +1,7 @@
 """Walks over any graph of names, with no recursion."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 Successors = Callable[[str], Iterable[str]]
 
@@ -32,18 +32,22 @@ def used_first(roots: Iterable[str], successors: Successors) -> list[str]:
     return order[:-1]
 
 
-def shortest_path(start: str, goal: str, successors: Successors) -> list[str] | None:
-    came_from = {start: start}
-    queue = deque([start])
-    while queue and goal not in came_from:
+def nearest_first(roots: Iterable[str], successors: Successors) -> dict[str, str]:
+    """For all that the roots reach, what comes before it on a shortest path. A root has itself."""
+    came_from = {root: root for root in roots}
+    queue = deque(came_from)
+    while queue:
         name = queue.popleft()
         for following in successors(name):
             if following not in came_from:
                 came_from[following] = name
                 queue.append(following)
-    if goal not in came_from:
-        return None
-    path = [goal]
-    while path[-1] != start:
+    return came_from
+
+
+def path_to(goal: str, came_from: Mapping[str, str]) -> list[str]:
+    """Empty if the goal was not reached."""
+    path = [goal] if goal in came_from else []
+    while path and came_from[path[-1]] != path[-1]:
         path.append(came_from[path[-1]])
     return path[::-1]

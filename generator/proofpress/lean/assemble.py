@@ -2,21 +2,24 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import starmap
 
 import msgspec
 
 from proofpress.base import cache
 from proofpress.base.digest import digest_of
 from proofpress.graph.model import (
-    BODY,
+    KERNEL,
     NOTATION,
     PROOF,
     PROOF_NOTATION,
-    STATEMENT,
+    SORRY,
+    STANDARD_AXIOMS,
     Build,
     Declaration,
     Module,
     build_id,
+    home_of,
 )
 from proofpress.graph.standing import Trust
 from proofpress.lean import package
@@ -25,6 +28,22 @@ from proofpress.lean.workspace import Workspace
 
 Key = tuple[str, str]
 """A module and a constant: two modules may declare the same name."""
+
+_COPIED = (
+    *(
+        "kind",
+        "statement",
+        "elaborated",
+        "doc",
+        "line",
+        "span",
+        "value",
+        "decreasing",
+        "namespace",
+        "context",
+    ),
+    *("shape", "gaps", "unwritten", "auto_bound"),
+)
 
 
 def read_build(workspace: Workspace, trust: Trust) -> Build:
@@ -96,7 +115,7 @@ class _Assembly:
         for index, sites in zip(declared.used, declared.sites, strict=True):
             target = reading.targets[index]
             if not self.reads(target.module):
-                is_machinery = declared.kind == "notation" and sites & (STATEMENT | BODY | PROOF)
+                is_machinery = declared.kind == "notation" and sites & KERNEL
                 sites &= 0 if is_machinery else ~(NOTATION | PROOF_NOTATION)
             if sites:
                 yield target, sites
@@ -135,6 +154,10 @@ class _Assembly:
 
     def modules(self) -> list[Module]:
         self.reach()
+        lenders = {
+            module for key in self.reached.keys() & self.declared for module, _ in self.declared[key].lenders
+        }
+        self.readings.fetch(sorted(filter(self.reads, lenders - self.readings.modules.keys())))
         members: dict[str, list[Key]] = {module: [] for module in self.workspace.project}
         in_text_order = {key: index for index, key in enumerate(self.declared)}
         for key in sorted(self.reached, key=lambda key: (key[0], in_text_order.get(key, -1), key[1])):
@@ -187,6 +210,7 @@ class _Assembly:
         stub = Declaration(
             name=name,
             written="" if name == target.name else target.name,
+            constant="" if target.constant == target.name else target.constant,
             kind=target.kind,
             module=target.module,
             statement=target.statement,
@@ -195,29 +219,38 @@ class _Assembly:
         )
         declared = self.declared.get(key)
         if declared is None:
+            is_assumed = name not in (*STANDARD_AXIOMS, SORRY)
+            stub.shape, stub.names = (target.shape, target.names) if is_assumed else ("", ())
+            stub.flags = ("skips_kernel",) * self.workspace.skips_kernel(target.module)
             return stub
-        copied = (
-            "kind",
-            "flags",
-            "statement",
-            "elaborated",
-            "doc",
-            "line",
-            "span",
-            "value",
-            "decreasing",
-            "namespace",
-            "context",
-            "shape",
-            "gaps",
-        )
-
         referred = (reading.targets[index] for index in declared.names)
+        home = self.home(target.module)
+        shadows = ((reading.targets[index], hidden) for index, hidden in declared.shadows)
+        borrows = "skips_kernel" not in declared.flags and any(starmap(self.is_unchecked, declared.lenders))
         return msgspec.structs.replace(
             stub,
-            **{field: getattr(declared, field) for field in copied},
+            **{field: getattr(declared, field) for field in _COPIED},
+            flags=declared.flags + ("skips_kernel",) * borrows,
             uses=dict(
                 sorted((self.names[_key(used)], sites) for used, sites in self.uses(declared, reading))
             ),
             names=tuple(self.names.get(_key(each), each.name) for each in referred),
+            shadows=tuple(
+                (self.names[_key(used)], hidden)
+                for used, (hidden, module) in shadows
+                if self.reads(used.module) and self.home(module) not in ("", self.home(used.module))
+            ),
+            takes_over=tuple(symbol for symbol, module in declared.takeovers if self.home(module) != home),
         )
+
+    def home(self, module: str) -> str:
+        return home_of(module, self.workspace.origin(module))
+
+    def is_unchecked(self, module: str, owner: str | None) -> bool:
+        """Of a helper, by its module and the constant that it was made for."""
+        if not self.reads(module):
+            return self.workspace.skips_kernel(module)
+        reading = self.readings.modules[module]
+        maker = self.declared.get((module, owner or ""))
+        makers = [maker] if maker else reading.declarations
+        return reading.runs_unchecked or any("skips_kernel" in each.flags for each in makers)

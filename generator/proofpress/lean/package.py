@@ -1,8 +1,6 @@
 """What the files of a Lake package say without Lean: its manifest, its sources and its commit."""
 
 import os
-import shutil
-import subprocess
 from pathlib import Path
 
 import msgspec
@@ -10,10 +8,13 @@ import msgspec
 from proofpress.base.digest import digest
 from proofpress.base.errors import InputError
 from proofpress.base.files import read_text
+from proofpress.base.git import git
 from proofpress.graph.model import Commit
 
 LAKEFILES = ("lakefile.lean", "lakefile.toml")
 MANIFEST = "lake-manifest.json"
+SOURCES = ("*.lean", *LAKEFILES, MANIFEST, "lean-toolchain")
+"""The files that decide a build."""
 
 
 class Dependency(msgspec.Struct, rename="camel"):
@@ -64,19 +65,13 @@ def settings_digests(folder: Path) -> dict[str, str]:
     return {name: digest(read_text(folder / name).strip().encode()) for name in present}
 
 
-def _git(folder: Path, *arguments: str) -> str | None:
-    if not shutil.which("git"):
-        return None
-    result = subprocess.run(["git", "--no-optional-locks", *arguments], cwd=folder, capture_output=True)
-    return None if result.returncode else os.fsdecode(result.stdout).strip()
-
-
 def head(folder: Path) -> str | None:
-    return _git(folder, "rev-parse", "--verify", "HEAD")
+    return git(folder, "rev-parse", "--verify", "HEAD")
 
 
 def commit_of(folder: Path) -> Commit | None:
     if (revision := head(folder)) is None:
         return None
-    watched = ("*.lean", *LAKEFILES, MANIFEST, "lean-toolchain", ":(exclude).lake")
-    return Commit(revision, dirty=bool(_git(folder, "status", "--porcelain", "-uall", "--", *watched)))
+    return Commit(
+        revision, dirty=bool(git(folder, "status", "--porcelain", "-uall", "--", *SOURCES, ":(exclude).lake"))
+    )

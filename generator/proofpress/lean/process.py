@@ -3,7 +3,7 @@
 import contextlib
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import IO, Self, TypeVar, cast
 
 import msgspec
@@ -70,6 +70,45 @@ class ReaderProcess:
         self._process.kill()
         with contextlib.suppress(BrokenPipeError), self._errors, self._process:
             pass
+
+
+class _Imported(msgspec.Struct):
+    loaded: set[str] = set()
+    error: str | None = None
+
+
+class Readers(contextlib.ExitStack):
+    """As few processes as can hold the modules asked for, kept running for later questions."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self._running: list[tuple[ReaderProcess, set[str]]] = []
+
+    def holding(self, modules: list[str]) -> Iterator[tuple[ReaderProcess, list[str]]]:
+        """Each process with its share of the modules."""
+        while modules:
+            process, loaded = next(
+                (each for each in self._running if modules[0] in each[1]), (None, set[str]())
+            )
+            if process is None:
+                self._start(modules)
+                continue
+            yield process, [module for module in modules if module in loaded]
+            modules = [module for module in modules if module not in loaded]
+
+    def _start(self, modules: list[str]) -> None:
+        """One that holds the first module. Modules that declare the same name cannot share a process."""
+        with contextlib.ExitStack() as unless_kept:
+            process = unless_kept.enter_context(ReaderProcess(self.workspace, modules))
+            imported = process.receive(_Imported)
+            if modules[0] in imported.loaded:
+                self.push(unless_kept.pop_all())
+                self._running.append((process, imported.loaded))
+                return
+        if len(modules) == 1:
+            raise InputError(f"Lean cannot import {modules[0]}: {imported.error}\nRun `lake build`.")
+        self._start(modules[: len(modules) // 2])
 
 
 def job(workspace: Workspace, module: str) -> dict[str, object]:

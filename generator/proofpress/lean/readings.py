@@ -1,21 +1,19 @@
 """What the reader says of each module. A reading depends only on the module and its imports."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from pathlib import Path
 
 import msgspec
 
 from proofpress.base import cache
 from proofpress.base.digest import digest
-from proofpress.base.errors import InputError
 from proofpress.base.files import read_text
 from proofpress.base.progress import step
 from proofpress.graph.model import Span
 from proofpress.lean.elaboration import elaborate
 from proofpress.lean.links import read_links
 from proofpress.lean.offsets import Offsets
-from proofpress.lean.process import ReaderProcess, job
+from proofpress.lean.process import ReaderProcess, Readers, job
 from proofpress.lean.workspace import Workspace
 
 
@@ -26,8 +24,11 @@ class Target(msgspec.Struct, gc=False):
     constant: str
     name: str
     kind: str
-    statement: str
     axioms: tuple[int, ...]
+    # Of an axiom only.
+    statement: str = ""
+    shape: str = ""
+    names: tuple[str, ...] = ()
 
 
 class Declared(msgspec.Struct, gc=False):
@@ -48,6 +49,14 @@ class Declared(msgspec.Struct, gc=False):
     names: tuple[int, ...]
     shape: str
     gaps: tuple[str, ...]
+    unwritten: int
+    auto_bound: tuple[str, ...]
+    shadows: tuple[tuple[int, tuple[str, str]], ...]
+    """A target, and the name and module of what it hides."""
+    takeovers: tuple[tuple[str, str], ...]
+    """A symbol, and the module that gave it a meaning before."""
+    lenders: tuple[tuple[str, str | None], ...]
+    """The module of each helper that it uses, and the constant that the helper was made for."""
 
 
 class Folded(msgspec.Struct, gc=False):
@@ -61,13 +70,9 @@ class Reading(msgspec.Struct):
     declarations: list[Declared]
     folded: list[Folded]
     docs: list[tuple[int, str]]
+    runs_unchecked: bool
     text: str = ""
     links: list[tuple[int, int, str, str]] = []
-
-
-class _Imported(msgspec.Struct):
-    loaded: set[str] = set()
-    error: str | None = None
 
 
 class _Answer(msgspec.Struct):
@@ -75,15 +80,13 @@ class _Answer(msgspec.Struct):
     unparsed: str = ""
 
 
-class Readings(ExitStack):
+class Readings(Readers):
     """Reads modules through the cache, and starts Lean only for those that it lacks."""
 
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self.workspace = workspace
+        super().__init__(workspace)
         self.modules: dict[str, Reading] = {}
         self.unparsed: dict[str, str] = {}
-        self._processes: list[tuple[ReaderProcess, set[str]]] = []
 
     def fetch(self, modules: Sequence[str]) -> None:
         for module in modules:
@@ -92,32 +95,11 @@ class Readings(ExitStack):
         if missing := [module for module in modules if module not in self.modules]:
             self.workspace.toolchain.program("Reader")
             with step("Reading modules", len(missing)) as advance:
-                for process, loaded in self._processes:
-                    self._read(process, [module for module in missing if module in loaded], advance)
-                self._import_and_read(missing, advance)
-
-    def _import_and_read(self, modules: list[str], advance: Callable[[], None]) -> None:
-        modules = [module for module in modules if module not in self.modules]
-        if not modules:
-            return
-        with ExitStack() as unless_kept:
-            process = unless_kept.enter_context(ReaderProcess(self.workspace, modules))
-            imported = process.receive(_Imported)
-            if readable := [module for module in modules if module in imported.loaded]:
-                self.push(unless_kept.pop_all())
-        if readable:
-            self._processes.append((process, imported.loaded))
-            self._read(process, readable, advance)
-            self._import_and_read(modules, advance)
-        elif len(modules) == 1:
-            raise InputError(f"Lean cannot import {modules[0]}: {imported.error}\nRun `lake build`.")
-        else:
-            # Modules that declare the same name cannot share a process.
-            self._import_and_read(modules[: len(modules) // 2], advance)
-            self._import_and_read(modules[len(modules) // 2 :], advance)
+                for process, share in self.holding(missing):
+                    self._read(process, share, advance)
 
     def _read(self, process: ReaderProcess, modules: list[str], advance: Callable[[], None]) -> None:
-        jobs = {module: job(self.workspace, module) for module in modules if module not in self.modules}
+        jobs = {module: job(self.workspace, module) for module in modules}
         while jobs:
             process.send(list(jobs.values()))
             unparsed = {}
@@ -142,6 +124,8 @@ class Readings(ExitStack):
         reading.text = read_text(Path(self.workspace.source(module).file))
         offsets = Offsets(reading.text)
         shown = []
+        for target in reading.targets:
+            target.shape = target.shape and digest(target.shape.encode())
         for each in reading.declarations:
             each.shape = digest(each.shape.encode())
             each.span = each.span and offsets.of_bytes(each.span)

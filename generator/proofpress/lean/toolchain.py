@@ -20,7 +20,11 @@ PROGRAMS = Path(__file__).parent / "programs"
 _LIBRARIES = {"Reader": ["-lleanshared"], "Workspace": ["-lLake_shared", "-lleanshared"]}
 
 
-class NoLeanError(InputError):
+class NotCompiledError(InputError):
+    """The sources as they stand have not been compiled."""
+
+
+class NoLeanError(NotCompiledError):
     """There is no compiled project, or no Lean to read it with."""
 
 

@@ -17,7 +17,7 @@ from proofpress.graph.model import Origin
 from proofpress.graph.names import is_under, unescaped
 from proofpress.graph.walks import used_first
 from proofpress.lean import package
-from proofpress.lean.toolchain import NoLeanError, Toolchain
+from proofpress.lean.toolchain import NoLeanError, NotCompiledError, Toolchain
 
 
 class Source(msgspec.Struct):
@@ -86,7 +86,9 @@ class Workspace:
                 return NoLeanError(f"The dependency {dependency.name} is missing. Run `lake build`.")
             clone = self.folder / self.manifest.packages_dir / dependency.name.strip("«»")
             if dependency.rev and (clone / ".git").exists() and package.head(place) != dependency.rev:
-                return InputError(f"{dependency.name} is not at the manifest's revision. Run `lake build`.")
+                return NotCompiledError(
+                    f"{dependency.name} is not at the manifest's revision. Run `lake build`."
+                )
         return None
 
     def _unbuilt(self, files: list[str]) -> NoLeanError:
@@ -141,7 +143,7 @@ class Workspace:
         )
         targets = f" {' '.join('+' + root for root in self.roots)}" if self._has_chosen_roots else ""
         remedy = "Run `lake build`" + (f", or `lake build{targets}`." if targets else ".")
-        raise InputError(f"The compiled project is out of date:{some_of(causes)}\n{remedy}")
+        raise NotCompiledError(f"The compiled project is out of date:{some_of(causes)}\n{remedy}")
 
     @property
     def root_package(self) -> str | None:
@@ -175,6 +177,13 @@ class Workspace:
         if module in self.sources:
             return self.sources[module]
         return Source(module, str(_path(self.toolchain.source_folder(module), module, ".lean")))
+
+    def skips_kernel(self, module: str) -> bool:
+        """By Lake's options."""
+        options = self.source(module).options
+        return any(
+            name.removeprefix("weak.") == "debug.skipKernelTC" and value == "true" for name, value in options
+        )
 
     def ilean(self, module: str) -> Path:
         return Path(self.source(module).ilean or _path(self.toolchain.library_folder, module, ".ilean"))

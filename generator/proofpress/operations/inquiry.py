@@ -3,9 +3,13 @@
 import msgspec
 
 from proofpress.document.entries import Entries
+from proofpress.document.model import OpinionInfo
+from proofpress.document.opinions import Opinions
 from proofpress.graph import model
 from proofpress.graph.query import parse
+from proofpress.graph.reasons import Reasons
 from proofpress.graph.selection import select
+from proofpress.graph.standing import Status
 from proofpress.operations.project import Project
 
 SITES = {
@@ -43,6 +47,8 @@ class Description(msgspec.Struct, kw_only=True):
     used_by: list[str]
     folded: list[str]
     gaps: list[str]
+    status: Status
+    opinions: list[OpinionInfo]
 
 
 def _sites(bits: int) -> list[str]:
@@ -60,9 +66,8 @@ def why(project: Project, target: str, name: str) -> tuple[bool, list[Reference]
     """Whether a target rests on a declaration, and the path; if it does not, any path through proofs."""
     graph = project.current().graph
     target, name = graph.resolve(target), graph.resolve(name)
-    path = graph.why(target, name)
-    steps = path or graph.use_path(target, name)
-    return path is not None, [Reference(step.name, _sites(step.sites)) for step in steps]
+    reasons = Reasons(graph, target)
+    return reasons.rests_on(name), [Reference(step.name, _sites(step.sites)) for step in reasons.steps(name)]
 
 
 def show(project: Project, name: str) -> Description:
@@ -70,24 +75,27 @@ def show(project: Project, name: str) -> Description:
     graph = loaded.graph
     declaration = graph[graph.resolve(name)]
     module = graph.modules[declaration.module]
+    entries = Entries(graph, loaded.proofs_for([declaration.name]), {})
     source, gaps = None, ["It lies in a trusted library, and was not read."]
     if declaration.is_read:
-        proofs = loaded.find_proofs([module.name] if declaration.needs_elaboration else [])
-        entry = Entries(graph, proofs, {}).entry(declaration.name)
+        entry = entries.entry(declaration.name)
         source, gaps = entry.code.text, entry.remarks
-    context = [f"namespace {declaration.namespace}"] if declaration.namespace else []
     return Description(
         name=declaration.name,
         kind=declaration.kind,
         module=module.name,
         file=module.file,
         line=declaration.line,
-        flags=[flag for flag in declaration.flags if flag not in ("proof", "holds_proof", "hides_variable")],
+        flags=[
+            flag
+            for flag in declaration.flags
+            if flag not in ("proof", "holds_proof", "class_valued", "tactic")
+        ],
         external=module.origin != "project",
         trusted=declaration.name in graph.trusted,
         version=declaration.version,
         doc=declaration.doc,
-        context=context + [(module.text or "")[start:end] for start, end in declaration.context],
+        context=entries.context(declaration),
         source=source,
         statement=declaration.statement or None,
         axioms=list(declaration.axioms),
@@ -95,4 +103,6 @@ def show(project: Project, name: str) -> Description:
         used_by=graph.users[declaration.name],
         folded=sorted(folded for folded, owner in graph.folded.items() if owner == declaration.name),
         gaps=gaps,
+        status=graph.standing.status(declaration),
+        opinions=Opinions(entries).infos(declaration),
     )

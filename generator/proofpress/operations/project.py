@@ -1,23 +1,28 @@
 """A project with its review folder, and the build that stands for it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property, partial
 from pathlib import Path
 
 from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError, some_of
 from proofpress.base.files import read_text
+from proofpress.base.git import committers, public_addresses
 from proofpress.base.progress import say
-from proofpress.document.compose import Composer, Scope, modules_to_elaborate
+from proofpress.document.anonymity import Anonymiser
+from proofpress.document.compose import Composer, Scope
 from proofpress.document.model import Past
 from proofpress.document.view import Settings
+from proofpress.graph.assessment import Assessment
 from proofpress.graph.graph import Graph
-from proofpress.graph.model import Build, ModuleProofs
+from proofpress.graph.model import Build, Declaration, ModuleProofs
 from proofpress.graph.standing import Standing
 from proofpress.lean import package
 from proofpress.lean.assemble import read_build
 from proofpress.lean.elaboration import find_proofs
+from proofpress.lean.plain import plain_forms
 from proofpress.lean.toolchain import NoLeanError
 from proofpress.lean.workspace import Workspace
 from proofpress.review.folder import ReviewFolder
@@ -30,11 +35,23 @@ class Loaded:
 
     graph: Graph
     find_proofs: Callable[[list[str]], Mapping[str, ModuleProofs]]
+    plain_forms: Callable[[list[Declaration]], Mapping[str, str]]
     notice: str | None = None
     past: Past | None = None
 
-    def proofs_for(self, scopes: Sequence[Scope]) -> Mapping[str, ModuleProofs]:
-        return self.find_proofs(modules_to_elaborate(self.graph, scopes))
+    def proofs_for(self, printed: Iterable[str]) -> Mapping[str, ModuleProofs]:
+        declarations = (self.graph[name] for name in printed)
+        return self.find_proofs(sorted({each.module for each in declarations if each.needs_elaboration}))
+
+    def details(
+        self, scopes: Sequence[Scope], targets: Sequence[Assessment]
+    ) -> tuple[Mapping[str, ModuleProofs], Mapping[str, str]]:
+        """The proof ranges and the plain forms that some documents print."""
+        members = {m.name for target in targets for m in target.members if self.graph[m.name].is_read}
+        plain = self.plain_forms(
+            [self.graph[name] for name in sorted(members) if self.graph[name].kind != "notation"]
+        )
+        return self.proofs_for(members.union(*(scope.printed for scope in scopes))), plain
 
 
 class Project:
@@ -48,15 +65,23 @@ class Project:
         self.review = ReviewFolder(review or self.folder / "review")
         self.kept = KeptBuilds(self.review.path)
         self.roots = sorted(set(roots or self.review.configuration.roots))
-        self.standing = Standing()
+        self.chosen_roots = roots
+
+    @cached_property
+    def standing(self) -> Standing:
+        return self.review.standing()
 
     def compiled(self) -> Loaded:
         """What `lake build` left, and nothing else."""
         workspace = Workspace(self.folder, self.roots)
         graph = Graph(read_build(workspace, self.standing.trust), self.standing)
-        return Loaded(graph, lambda names: find_proofs(workspace, [graph.modules[name] for name in names]))
+        return Loaded(
+            graph,
+            lambda names: find_proofs(workspace, [graph.modules[name] for name in names]),
+            partial(plain_forms, workspace),
+        )
 
-    def current(self) -> Loaded:
+    def current(self, quietly: bool = False) -> Loaded:
         """The compiled project, or where there is none to read, a kept build of the same files."""
         try:
             return self.compiled()
@@ -66,7 +91,8 @@ class Project:
             f"This comes from the build kept on {_day(record)}, not from Lean. "
             "Its source texts, toolchain, lakefile and manifest match the project's files."
         )
-        say(notice)
+        if not quietly:
+            say(notice)
         return self._loaded(record, build, notice)
 
     def past(self, prefix: str) -> Loaded:
@@ -74,17 +100,35 @@ class Project:
         past = Past(snapshot=record.id, at=record.at, when=_day(record), places=0, not_kept=0)
         return self._loaded(record, self.kept.build(record), past=past)
 
-    def composer(self, loaded: Loaded, scopes: Sequence[Scope], settings: Settings) -> Composer:
+    def composer(
+        self,
+        loaded: Loaded,
+        scopes: Sequence[Scope],
+        targets: Sequence[Assessment],
+        settings: Settings,
+        anonymous: bool,
+    ) -> Composer:
         about = self.review.configuration
+        proofs, plain = loaded.details(scopes, targets)
         return Composer(
-            loaded.graph,
-            loaded.proofs_for(scopes),
-            settings,
-            about.title,
-            about.authors,
-            about.docs,
-            loaded.past,
+            graph=loaded.graph,
+            proofs=proofs,
+            plain=plain,
+            settings=settings,
+            title=about.title,
+            authors=about.authors,
+            notice=about.notice,
+            docs=about.docs,
+            past=loaded.past,
+            anonymiser=self._anonymiser(loaded.graph) if anonymous else None,
         )
+
+    def _anonymiser(self, graph: Graph) -> Anonymiser:
+        people = [*self.review.configuration.authors, *committers(self.folder)]
+        anonymiser = Anonymiser(graph, people, public_addresses(self.folder))
+        if names := anonymiser.names_in_code():
+            say(f"Warning: Lean names stay as they are, and these may say who wrote them:{some_of(names)}")
+        return anonymiser
 
     def inputs(self) -> Inputs:
         return Inputs(
@@ -95,7 +139,11 @@ class Project:
         self, record: Record, build: Build, notice: str | None = None, past: Past | None = None
     ) -> Loaded:
         return Loaded(
-            Graph(build, self.standing), lambda names: self.kept.proofs(record, names), notice, past
+            Graph(build, self.standing),
+            lambda names: self.kept.proofs(record, names),
+            lambda _: self.kept.plain_forms(record),
+            notice,
+            past,
         )
 
     def _kept_for_files(self, absence: NoLeanError) -> tuple[Record, Build]:

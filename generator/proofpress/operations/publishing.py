@@ -3,18 +3,22 @@
 from pathlib import Path
 
 from proofpress.base.errors import InputError, did_you_mean, nearest
+from proofpress.base.phrases import counted
 from proofpress.base.progress import say, step
 from proofpress.document.compose import refusal, scope_of
+from proofpress.document.model import Document
 from proofpress.document.view import Settings, View
+from proofpress.graph.assessment import Assessor
 from proofpress.graph.graph import Graph
 from proofpress.graph.query import parse
-from proofpress.operations.project import Project
+from proofpress.operations.project import Loaded, Project
 from proofpress.publish import formats
 from proofpress.publish.formats import Engine, Format
 from proofpress.publish.output import update_folder
 from proofpress.publish.site import Site, ViewPage
-from proofpress.publish.wording import counted
 from proofpress.review.folder import PROJECT_VIEW
+from proofpress.review.kept import KeptBuilds
+from proofpress.review.logs import locked
 
 PROJECT_DOCUMENT_LIMIT = 500
 
@@ -36,32 +40,39 @@ def view_pages(project: Project, graph: Graph) -> list[ViewPage]:
     return pages
 
 
-def build_site(project: Project, folder: Path, settings: Settings, engine: Engine | None = "typst") -> None:
+def build_site(
+    project: Project,
+    folder: Path,
+    settings: Settings,
+    engine: Engine | None = "typst",
+    anonymous: bool = False,
+) -> None:
     """With no engine there are no PDFs."""
     project.review.views  # noqa: B018 - a mistake in a view is reported before Lean is started.
     loaded = project.current()
     pages = view_pages(project, loaded.graph)
-    composer = project.composer(loaded, [page.scope for page in pages if not page.absence], settings)
-    site = Site(composer, pages, engine, [loaded.notice] if loaded.notice else [])
+    targets = Assessor(loaded.graph).targets()
+    scopes = [page.scope for page in pages if not page.absence]
+    composer = project.composer(loaded, scopes, targets, settings, anonymous)
+    site = Site(composer, pages, targets, engine, [loaded.notice] if loaded.notice else [])
     update_folder(folder, site.files())
     if unreached := loaded.graph.build.unreached:
         more = f", or {counted(len(unreached) - 1, 'other source file')}" if unreached[1:] else ""
         say(f"Gap: no root imports {unreached[0]}{more}.")
-    for gap in site.gaps:
+    for gap in (*site.gaps, *project.standing.damage):
         say(f"Gap: {gap}")
 
 
-def export(
+def view_document(
     project: Project,
-    form: Format,
     settings: Settings,
     *,
     view_id: str = PROJECT_VIEW,
     scope: str | None = None,
     version: str | None = None,
-    engine: Engine = "typst",
-) -> bytes:
-    """The document of a view, or of a scope if one is given; on a kept build if `version` names one."""
+    anonymous: bool = False,
+) -> Document:
+    """Of a view, or of a scope if one is given; on a kept build if `version` names one."""
     if scope is not None:
         parse(scope)
         view_id, view = "scope", View(scope=scope)
@@ -74,17 +85,34 @@ def export(
     held = scope_of(loaded.graph, view_id, view, lenient=scope is None)
     if reason := refusal(held):
         raise InputError(" ".join([*held.gaps, reason]))
-    document = project.composer(loaded, [held], settings).view_document(held)
+    return project.composer(loaded, [held], [], settings, anonymous).view_document(held)
+
+
+def report_document(
+    project: Project, settings: Settings, target: str, *, version: str | None = None, anonymous: bool = False
+) -> Document:
+    """Of any declaration that was read, whether or not it is marked as a target."""
+    loaded = project.past(version) if version else project.current()
+    assessment = Assessor(loaded.graph).assess(loaded.graph.reviewable(target))
+    return project.composer(loaded, [], [assessment], settings, anonymous).report_document(assessment)
+
+
+def export(document: Document, form: Format, engine: Engine = "typst") -> bytes:
     for gap in document.gaps:
         say(f"Gap: {gap}")
     with step(f"Writing {counted(document.count.declarations, 'declaration')}"):
         return formats.write(document, form, engine)
 
 
-def keep(project: Project) -> tuple[str, bool]:
-    """The build's id, and whether it was new. It holds the proof ranges of all that the views print."""
-    loaded = project.compiled()
+def keep(project: Project, loaded: Loaded) -> bool:
+    """Whether the build was new. It holds all that the views and reports print. The caller holds the lock."""
     scopes = [page.scope for page in view_pages(project, loaded.graph) if not page.absence]
-    return loaded.graph.build.id, project.kept.keep(
-        loaded.graph.build, loaded.proofs_for(scopes), project.inputs()
-    )
+    proofs, plain = loaded.details(scopes, Assessor(loaded.graph).targets())
+    return KeptBuilds(project.review.path).keep(loaded.graph.build, proofs, plain, project.inputs())
+
+
+def keep_compiled(project: Project) -> tuple[str, bool]:
+    """The build's id, and whether it was new."""
+    loaded = project.compiled()
+    with locked(project.review.path):
+        return loaded.graph.build.id, keep(project, loaded)

@@ -14,7 +14,7 @@ from proofpress.document.model import Block, Code, Document, Entry, Inline
 from proofpress.publish import fonts, wording
 from proofpress.publish.addresses import anchor, fragment
 from proofpress.publish.formulas import formulas_of
-from proofpress.publish.lettering import Lettering, Line, Run, breakable, fitted
+from proofpress.publish.lettering import FIELD_DEPTH, Lettering, Line, Run, breakable, fitted
 from proofpress.publish.resources import STYLES, TEMPLATES
 
 if TYPE_CHECKING:
@@ -103,6 +103,9 @@ class HtmlWriter:
         self.formulas = formulas_of(document)
         self.parts = list(model.in_reading_order(document.items))
         self._printed = {part.id for _, part in self.parts if isinstance(part, Entry)}
+        self._opinions = {
+            each.id for _, part in self.parts if isinstance(part, Entry) for each in part.opinions
+        }
         self.address = functools.cache(self._address)
 
     def _address(self, name: str) -> str | None:
@@ -141,7 +144,7 @@ class HtmlWriter:
         )
 
     def _example(self, code: Code, depth: int) -> str:
-        size, lines = self.lettering.example(code, depth)
+        size, lines = self.lettering.example(code, self.address, depth)
         return self._pre([*map(_line, lines)], "example", size=size)
 
     def _pre(self, lines: list[str], *classes: str, size: float | None = None) -> Markup:
@@ -161,6 +164,13 @@ class HtmlWriter:
             case model.Heading():
                 tag = f"h{min(6, level + block.level)}"
                 return f'<{tag} class="prose">{self.inlines(block.inl)}</{tag}>'
+            case model.Listing(declares=True):
+                return self._pre([*map(_line, self.lettering.lines(block.code, self.address))])
+            case model.Field():
+                anchored = f' id="opinion-{block.id}"' if block.id else ""
+                inside = self.blocks(block.blocks, level, depth + FIELD_DEPTH)
+                label = f'<dt class="{block.tone}">' if block.tone else "<dt>"
+                return f'<dl class="field"{anchored}>{label}{block.label}</dt><dd>{inside}</dd></dl>'
             case model.Listing():
                 return self._example(block.code, depth)
             case model.Formula():
@@ -209,7 +219,9 @@ class HtmlWriter:
             piece = f"{self.text(inline.s)}"
         piece = f"<em>{piece}</em>" if inline.is_em else piece
         piece = f"<strong>{piece}</strong>" if inline.is_strong else piece
+        piece = f'<span class="{inline.tone}">{piece}</span>' if inline.tone else piece
         address = self.address(inline.id) if inline.id else inline.href
+        address = f"#opinion-{inline.opinion}" if inline.opinion in self._opinions else address
         return f'<a href="{escape(address)}">{piece}</a>' if address else piece
 
     def _formula(self, tex: str, display: bool) -> str | None:

@@ -18,6 +18,8 @@ CODE_INSET = 7.0
 """In points, on each side of a listing; the templates agree."""
 NESTING_INDENT = 2.0
 """At most, in ems, for each list or quotation around a listing."""
+FIELD_DEPTH = 4
+"""The label of a field takes as much room as this many lists."""
 HANG = 4
 """The columns by which the rest of a wrapped line is indented, its mark included."""
 
@@ -99,16 +101,21 @@ class Lettering:
             lines += wrapped(runs, columns(self.paper, depth)) if self.paper else [Line(runs)]
         return lines
 
-    def example(self, code: Code, depth: int) -> tuple[float | None, list[Line]]:
+    def example(
+        self, code: Code, address: Callable[[str], str | None], depth: int
+    ) -> tuple[float | None, list[Line]]:
         """A listing in a docstring may be a diagram, so on paper it is made smaller before it is wrapped."""
         if self.paper is None:
-            return None, self.lines(code, lambda _: None)
+            return None, self.lines(code, address)
         paper, longest = self.paper, max(map(len, self.mono(code.text).split("\n")))
-        while columns(paper, depth) < longest and paper.code_size > SMALLEST_CODE:
-            paper = msgspec.structs.replace(paper, code_size=paper.code_size - 0.5)
-        if columns(paper, depth) < longest:
-            paper = self.paper
-        return paper.code_size, Lettering(paper).lines(code, lambda _: None, depth)
+        halves = range(int(2 * paper.code_size), 2 * SMALLEST_CODE - 1, -1)
+        sizes = [msgspec.structs.replace(paper, code_size=half / 2) for half in halves]
+        # Those beside a label are many, and look best in one size.
+        fitting = (
+            sizes[:3][-1:] if depth >= FIELD_DEPTH else [s for s in sizes if columns(s, depth) >= longest]
+        )
+        paper = fitting[0] if fitting else paper
+        return paper.code_size, Lettering(paper).lines(code, address, depth)
 
     def _spelt(self, run: Run) -> Run:
         return run._replace(text=self.mono(run.text))

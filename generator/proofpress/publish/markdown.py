@@ -16,6 +16,11 @@ _SPECIAL = re.compile(r"[\\`*\[\]<>|$~&#]|(?<!\w)_|_(?!\w)|!\Z")
 _BLOCK_MARK = re.compile(r"^( *)(?:([-+=])|([0-9]+)([.)]))", re.MULTILINE)
 
 
+def sentence(text: str) -> str:
+    """One of ours, in which backticks mark code."""
+    return "".join(_span(piece) if index % 2 else _text(piece) for index, piece in enumerate(text.split("`")))
+
+
 def markdown(document: Document) -> str:
     return "\n\n".join(_Writer(document).chunks()) + "\n"
 
@@ -64,6 +69,9 @@ class _Writer:
         yield f"# {_text(document.head.title)}"
         if document.head.author:
             yield self.paragraph(_text(document.head.author))
+        if document.head.notice:
+            yield f"*{_text(document.head.notice)}*"
+        yield from map(self.block, document.lead)
         facts = wording.document_card(document)
         yield "\n".join(f"- **{f.label}:** {_span(f.text) if f.is_code else _text(f.text)}" for f in facts)
         yield from (f"**Gap.** {_text(gap)}" for gap in document.gaps)
@@ -94,7 +102,10 @@ class _Writer:
             yield _fenced(part.variables, part.code)
             if assumptions := wording.assumptions(part):
                 yield f"**{_text(assumptions)}**"
-            yield self.paragraph(" ".join([*map(_text, part.remarks), _span(wording.location(part))]))
+            yield self.paragraph(" ".join([*map(_text, part.remarks), _span(part.location)]))
+            yield from map(self.block, part.review)
+            if part.command:
+                yield f"**To approve:** {_span(part.command)}"
         elif isinstance(part, Note):
             yield from (self.block(block) for block in part.text or [])
         else:
@@ -107,6 +118,13 @@ class _Writer:
     def blocks(self, blocks: list[Block]) -> str:
         return "\n\n".join(map(self.block, blocks))
 
+    def labelled(self, blocks: list[Block]) -> str:
+        """What follows a label. All after one paragraph is quoted, so no comment can pass for our text."""
+        first, *rest = blocks
+        if isinstance(first, model.Listing) and not rest:
+            return "\n\n" + self.block(first)
+        return f" {self.block(first)}" + ("\n\n" + self.block(model.Quote(rest)) if rest else "")
+
     def block(self, block: Block) -> str:
         match block:
             case model.Paragraph():
@@ -114,6 +132,8 @@ class _Writer:
             case model.Heading():
                 # The outline is ours, so a docstring's heading is only bold.
                 return f"**{self.inlines(block.inl).strip()}**"
+            case model.Field():
+                return f"**{block.label}:**" + self.labelled(block.blocks)
             case model.Listing():
                 return _fenced(block.code)
             case model.Formula():

@@ -4,7 +4,7 @@ from proofpress.document import model
 from proofpress.document.model import Block, Code, Document, Entry, Inline, Note, Part, Section
 from proofpress.publish import wording
 from proofpress.publish.formulas import formulas_of
-from proofpress.publish.lettering import Lettering, breakable, fitted
+from proofpress.publish.lettering import FIELD_DEPTH, Lettering, breakable, fitted
 from proofpress.publish.typesetter import typeset
 
 
@@ -38,6 +38,8 @@ class _Preparer:
                 (fact.label, self.mono(fact.text) if fact.is_code else self.prose(fact.text), fact.is_code)
                 for fact in wording.document_card(document)
             ],
+            "notice": self.prose(document.head.notice) if document.head.notice else None,
+            "lead": self.blocks(document.lead),
             "gaps": [self.prose(gap) for gap in document.gaps],
             "contents": [self.contents_line(depth, part) for depth, part in wording.contents(document)],
             "parts": [self.part(level, part) for level, part in self.parts],
@@ -63,13 +65,14 @@ class _Preparer:
                 "label": self.labels[part.id],
                 "caption": wording.caption(part),
                 "name": self.mono(wording.shown_name(part)),
-                "location": self.prose(wording.location(part)),
+                "location": self.prose(part.location),
                 "doc": self.blocks(part.doc or []),
                 "short-doc": len(part.doc or []) <= 2,
                 "code": (self.lines(part.variables, faint=True) if part.variables else [])
                 + self.lines(part.code),
                 "assumptions": self.prose(text) if (text := wording.assumptions(part)) else None,
                 "remarks": self.prose(" ".join(part.remarks)) if part.remarks else None,
+                "review": self.blocks([*part.review]),
             }
         if isinstance(part, Note):
             return {"t": "note", "doc": self.blocks(part.text or [])}
@@ -91,7 +94,7 @@ class _Preparer:
         return [(line.hang, line.runs) for line in lines]
 
     def example(self, code: Code, depth: int) -> dict[str, object]:
-        size, lines = self.lettering.example(code, depth)
+        size, lines = self.lettering.example(code, self.labels.get, depth)
         return {"t": "code", "size": size, "lines": [(line.hang, line.runs) for line in lines]}
 
     def blocks(self, blocks: list[Block], depth: int = 0) -> list[dict[str, object]]:
@@ -103,6 +106,11 @@ class _Preparer:
                 return {"t": "p", "inlines": self.inlines(block.inl)}
             case model.Heading():
                 return {"t": "heading", "inlines": self.inlines(block.inl)}
+            case model.Listing(declares=True):
+                return {"t": "declaration", "lines": self.lines(block.code)}
+            case model.Field():
+                inside = self.blocks(block.blocks, depth + FIELD_DEPTH)
+                return {"t": "field", "label": block.label, "tone": block.tone, "blocks": inside}
             case model.Listing():
                 return self.example(block.code, depth)
             case model.Formula() if formula := self.formulas.get((block.s, True)):
@@ -121,7 +129,7 @@ class _Preparer:
         return {"t": "rule"}
 
     def inlines(self, inlines: list[Inline]) -> list[tuple[object, ...]]:
-        return [(*self.inline(each), each.is_em, each.is_strong, each.href) for each in inlines]
+        return [(*self.inline(each), each.is_em, each.is_strong, each.href, each.tone) for each in inlines]
 
     def inline(self, inline: Inline) -> tuple[str, object, str | None]:
         """A kind, its content, and a label to link to or a formula's source."""
@@ -131,4 +139,4 @@ class _Preparer:
             return ("math", formula.typst, inline.s) if formula else ("code", self.mono(source), None)
         if inline.t in ("code", "decl"):
             return "code", self.mono(inline.s), self.labels.get(inline.id or "")
-        return "br" if inline.t == "br" else "text", self.prose(inline.s), None
+        return "br" if inline.t == "br" else "text", self.prose(inline.s), self.labels.get(inline.id or "")

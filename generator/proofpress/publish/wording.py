@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from proofpress.base.phrases import counted, listed
 from proofpress.document.elision import plain_code
 from proofpress.document.model import Code, Document, Entry, Formula, Head, Section, in_reading_order
 from proofpress.graph.model import SORRY
@@ -18,14 +19,6 @@ class Fact(NamedTuple):
     is_code: bool = False
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def first_few(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5:,} more" if names[5:] else "")
-
-
 def caption(entry: Entry) -> str:
     kind = _KINDS.get(entry.kind, entry.kind.capitalize())
     return f"{kind} {entry.number}" if entry.number else kind
@@ -36,16 +29,12 @@ def shown_name(entry: Entry) -> str:
     return entry.short if entry.kind == "notation" else entry.name
 
 
-def location(entry: Entry) -> str:
-    return f"{entry.file}:{entry.line}" if entry.file and entry.line else entry.file or entry.module
-
-
 def assumptions(entry: Entry) -> str:
     """What a reader must know of an entry whose proof is hidden. Empty if there is nothing."""
     others = [axiom for axiom in entry.axioms if axiom not in (SORRY, entry.name)]
     sentences = ["Incomplete: it rests on a sorry."] if SORRY in entry.axioms else []
     if others:
-        sentences.append(f"It assumes the {'axioms' if others[1:] else 'axiom'} {first_few(others)}.")
+        sentences.append(f"It assumes the {'axioms' if others[1:] else 'axiom'} {listed(others)}.")
     return " ".join(sentences)
 
 
@@ -55,7 +44,7 @@ def head_card(head: Head) -> list[Fact]:
         changes = " + uncommitted changes" if head.commit.dirty else ""
         facts.append(Fact("Commit", head.commit.hash + changes, is_code=True))
     else:
-        facts.append(Fact("Commit", "not known"))
+        facts.append(Fact("Commit", "withheld" if head.anonymous else "not known"))
     facts.append(Fact("Toolchain", head.toolchain))
     facts.append(Fact("Fingerprint", head.fingerprint or "not known", is_code=True))
     if head.past:
@@ -67,13 +56,16 @@ def head_card(head: Head) -> list[Fact]:
     outside = f"{counted(head.outside.count, 'declaration')}, not printed: {shares}"
     facts.append(Fact("Outside", outside if head.outside.count else "no library declaration is in the scope"))
     if head.omitted:
-        facts.append(Fact("Omitted", f"what is printed also rests on {first_few(head.omitted)}"))
+        facts.append(Fact("Omitted", f"what is printed also rests on {listed(head.omitted)}"))
     return facts
 
 
 def document_card(document: Document) -> list[Fact]:
     head = document.head
     project = [Fact("Project", head.project)] if head.project != head.title else []
+    if document.report:
+        # Its sections say what is trusted and what lies outside.
+        return [*project, *(fact for fact in head_card(head) if fact.label not in ("Trusted", "Outside"))]
     printed = Fact(
         "Printed", f"{counted(document.count.declarations, 'declaration')}; … marks a proof left out"
     )
@@ -82,7 +74,7 @@ def document_card(document: Document) -> list[Fact]:
 
 def contents(document: Document) -> list[tuple[int, Section | Entry]]:
     """Each line of the table of contents, with its depth from 0."""
-    if not document.settings.contents:
+    if not document.settings.contents or document.report:
         return []
     with_entries = document.count.declarations <= SHORT_DOCUMENT
     lines: list[tuple[int, Section | Entry]] = []

@@ -1,4 +1,4 @@
-"""The files of a review folder that people write: the configuration and the views."""
+"""The files of a review folder that people write, the configuration and the views, and what its logs say."""
 
 import re
 import unicodedata
@@ -11,6 +11,9 @@ import msgspec
 from proofpress.base.errors import InputError
 from proofpress.document.view import Settings, View
 from proofpress.graph.query import parse
+from proofpress.graph.standing import Policy, Standing
+from proofpress.review.logs import Logs, read_logs
+from proofpress.review.replay import replay
 from proofpress.review.typed_toml import TomlFile
 
 PROJECT_VIEW = "project"
@@ -19,7 +22,10 @@ PROJECT_VIEW = "project"
 class Configuration(msgspec.Struct, frozen=True, kw_only=True):
     title: str = ""
     authors: tuple[str, ...] = ()
+    notice: str = ""
+    """Shown at the head of every page and document."""
     roots: tuple[str, ...] = ()
+    policy: Policy = msgspec.field(default_factory=Policy)
     document: Settings = msgspec.field(default_factory=Settings)
     docs: dict[str, str] = {}
     """Where the library under each module prefix publishes its docs."""
@@ -39,6 +45,10 @@ class ReviewFolder:
     def configuration(self) -> Configuration:
         file = self.path / "proofpress.toml"
         return TomlFile(file).read(Configuration) if file.is_file() else Configuration()
+
+    def standing(self, logs: Logs | None = None) -> Standing:
+        logs = logs or read_logs(self.path)
+        return replay(logs.records, self.configuration.policy, logs.damage)
 
     @cached_property
     def views(self) -> dict[str, View]:

@@ -3,7 +3,7 @@
 Every file is named by its content, so two branches that each keep builds merge without a conflict.
 
     builds/<id>-<hash>.json        one record for each time that a build is kept
-    builds/blobs/<hash>.json.bz2   a module, its proof ranges, or a run of the list of either
+    builds/blobs/<hash>.json.bz2   a module, its proof ranges, its plain forms, or a run of a list of those
 """
 
 import bz2
@@ -54,6 +54,7 @@ class Record(msgspec.Struct, kw_only=True):
     inputs: Inputs
     modules: list[str]
     proofs: list[str]
+    plain: list[str]
 
 
 class _Versioned(msgspec.Struct):
@@ -80,8 +81,16 @@ class KeptBuilds:
         problem = f"{prefix} begins several kept builds" if matches else f"No kept build begins with {prefix}"
         raise InputError(f"{problem}. " + (f"Choose from:{listed}" if listed else "Run `proofpress keep`."))
 
-    def keep(self, build: Build, proofs: Mapping[str, ModuleProofs], inputs: Inputs) -> bool:
+    def holds(self, build: Build, inputs: Inputs) -> bool:
+        return any((record.id, record.inputs) == (build.id, inputs) for record in self.records.values())
+
+    def keep(
+        self, build: Build, proofs: Mapping[str, ModuleProofs], plain: Mapping[str, str], inputs: Inputs
+    ) -> bool:
         """False if the newest record says the same already."""
+        forms = {
+            m.name: {d.name: plain[d.name] for d in m.declarations if d.name in plain} for m in build.modules
+        }
         superseded = {name for record in self.records.values() for name in record.predecessors}
         newest = sorted(self.records.keys() - superseded)
         record = Record(
@@ -98,6 +107,7 @@ class KeptBuilds:
             inputs=inputs,
             modules=self._put_list({module.name: module for module in build.modules}),
             proofs=self._put_list({name: found for name, found in proofs.items() if not found.failure}),
+            plain=self._put_list({name: texts for name, texts in forms.items() if texts}),
         )
         if len(newest) == 1 and _repeats(record, self.records[newest[0]]):
             return False
@@ -118,6 +128,10 @@ class KeptBuilds:
     def proofs(self, record: Record, modules: list[str]) -> dict[str, ModuleProofs]:
         blobs = dict(self._list(record.proofs))
         return {name: self._get(blobs[name], ModuleProofs) for name in modules if name in blobs}
+
+    def plain_forms(self, record: Record) -> dict[str, str]:
+        modules = (self._get(blob, dict[str, str]) for _, blob in self._list(record.plain))
+        return {name: text for forms in modules for name, text in forms.items()}
 
     def _put_list(self, values: Mapping[str, object]) -> list[str]:
         """In runs whose ends depend on names alone, so that one changed module changes one run."""

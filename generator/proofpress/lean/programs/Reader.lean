@@ -20,6 +20,8 @@ structure Job where
   options : Array (Name × String)
   /-- From an elaboration, for a text that could not be parsed without one. -/
   passages : Option (Array Passage) := none
+  /-- Constants with their keywords, to be printed without notation in place of a reading. -/
+  plain : Option (Array (String × String)) := none
   deriving FromJson
 
 structure ElaborationJob extends Job where
@@ -58,7 +60,7 @@ def identity (name : Name) : List (String × Json) :=
   [("constant", name.toString), ("name", (writtenName name).toString)]
 
 /-- Declarations are written as numbers into `targets`, which also describes those of other modules. -/
-def Reading.toJson (reading : Reading) (closure : AxiomClosure) : IO (Json × AxiomClosure) := do
+def Reading.toJson (reading : Reading) (project : Project) (closure : AxiomClosure) : IO (Json × AxiomClosure) := do
   let library := reading.library
   let whole (name : Name) := #[name] ++ library.partsOf name ++ Content.defaultsOf library.env name
   let referred := reading.declarations.flatMap (fun this => #[this.name] ++ this.uses.keysArray) ++ reading.folded.map (·.2)
@@ -69,12 +71,16 @@ def Reading.toJson (reading : Reading) (closure : AxiomClosure) : IO (Json × Ax
   let number (name : Name) := numbers.getD name 0
   let described ← targets.mapM fun name => do
     let some info := library.env.find? name | throw (.userError s!"unknown constant {name}")
-    let statement ← if info matches .axiomInfo _ then
-      (attempt "" (printSignature name)).run'.toIO' { fileName := "", fileMap := default, options := printOptions } { env := library.env }
-    else pure (.ok "")
-    return Json.mkObj <| List.append (identity name) [
+    -- An axiom is reviewed even where its module is not read.
+    let ofAxiom : MetaM (List (String × Json)) := do
+      let content ← contentOf library project.subsingletons (← IO.mkRef {}) info
+      return [("statement", (← attempt "" (printSignature name)).toOption.getD ""),
+        ("shape", "\n".intercalate content.shape.toList), ("names", Lean.toJson (content.names.map (writtenName · |>.toString)))]
+    let stated ← if info matches .axiomInfo _ then
+      ofAxiom.run'.toIO' { fileName := "", fileMap := default, options := printOptions } { env := library.env }
+    else pure []
+    return Json.mkObj <| List.append (identity name ++ stated) [
       ("module", (library.moduleOf name).toString), ("kind", library.kindOf info),
-      ("statement", statement.toOption.getD ""),
       ("axioms", Lean.toJson ((closure.of (whole name)).map number))]
   let declarations := reading.declarations.map fun this => Json.mkObj [
     ("target", number this.name), ("kind", this.kind), ("flags", Lean.toJson this.flags),
@@ -82,10 +88,14 @@ def Reading.toJson (reading : Reading) (closure : AxiomClosure) : IO (Json × Ax
     ("line", Lean.toJson this.line), ("span", Lean.toJson this.span), ("value", Lean.toJson this.value),
     ("decreasing", Lean.toJson this.decreasing), ("namespace", this.namespace), ("context", Lean.toJson this.context),
     ("used", Lean.toJson (this.uses.keysArray.map number)), ("sites", Lean.toJson this.uses.valuesArray),
-    ("names", Lean.toJson (this.names.map number)), ("shape", this.shape), ("gaps", Lean.toJson this.gaps)]
+    ("names", Lean.toJson (this.names.map number)), ("shape", this.shape), ("gaps", Lean.toJson this.gaps),
+    ("unwritten", this.unwritten), ("auto_bound", Lean.toJson this.autoBound),
+    ("shadows", Lean.toJson <| this.shadows.map fun (name, hidden) => (number name, hidden, library.moduleOf hidden)),
+    ("takeovers", Lean.toJson this.takeovers),
+    ("lenders", Lean.toJson (this.lent.toList.map fun name => (library.moduleOf name, library.ownerOf? name)).eraseDups)]
   let folded := reading.folded.map fun (name, owner) => Json.mkObj (("owner", number owner) :: identity name)
   return (Json.mkObj [("targets", .arr described), ("declarations", .arr declarations),
-    ("folded", .arr folded), ("docs", Lean.toJson reading.docs)], closure)
+    ("folded", .arr folded), ("docs", Lean.toJson reading.docs), ("runs_unchecked", reading.runsUnchecked)], closure)
 
 /-- Lean lets two modules state the same theorem, and keeps one of the proofs. A module that imports
 only one of them must be read in a process of its own. -/
@@ -110,13 +120,16 @@ unsafe def serve (env : Environment) (mathlib : Array Name) : IO Unit := do
   let project : Project := {
     library with
     tables := ← Runtime.markPersistent (← Tables.load env)
+    builtinSymbols := ← Parser.builtinTokenTable.get
     rules := ← Runtime.markPersistent (Rules.ofEnvironment env)
     subsingletons := ``Decidable :: [`Fintype, `Unique].filter (mathlib.contains <| library.moduleOf ·) }
   reply (Json.mkObj [("loaded", toJson ((faithfulModules library).map (·.toString)))])
   let mut closure : AxiomClosure := {}
   repeat
     let some jobs ← receive (Array Job) | break
-    let mut tasks ← jobs.toList.mapM fun job =>
+    for job in jobs do
+      if let some wanted := job.plain then reply (toJson (← project.plainForms job.name wanted))
+    let mut tasks ← (jobs.filter (·.plain.isNone)).toList.mapM fun job =>
       IO.asTask (project.read job.name job.file job.leanOptions job.passages)
     repeat
       let task :: rest := tasks | break
@@ -124,7 +137,7 @@ unsafe def serve (env : Environment) (mathlib : Array Name) : IO Unit := do
       match ← IO.ofExcept (← IO.wait task) with
       | .error message => reply (Json.mkObj [("unparsed", message)])
       | .ok reading =>
-        let (json, extended) ← reading.toJson closure
+        let (json, extended) ← reading.toJson project closure
         closure := extended
         reply (Json.mkObj [("reading", json)])
 

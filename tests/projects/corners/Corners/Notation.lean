@@ -36,6 +36,13 @@ section
 local macro_rules | `($a - $b) => `($a + $b)
 theorem taken_over : (5 : Nat) - 2 = 7 := rfl
 end
+theorem after_takeover : (5 : Nat) - 2 = 3 := rfl
+
+section
+local syntax "later%" : term
+local macro_rules | `(later%) => `(8)
+theorem local_rule_user : later% = 8 := rfl
+end
 
 end Notation
 

@@ -31,6 +31,8 @@ structure Content where
   /-- One line for each distinct subterm. -/
   shape : Array String := #[]
   holdsProof : Bool := false
+  /-- The helpers and consequences whose references it has taken for its own. -/
+  lent : NameSet := {}
 
 namespace Content
 
@@ -227,6 +229,7 @@ partial def constant (name : Name) (levels : List Level) : M Nat := do
 /-- A helper's own content, in place of its name. -/
 partial def unfold (info : ConstantInfo) (levels : List Level) : M Nat := do
   if let some depth := (← read).unfolding.idxOf? info.name then return ← emit s!"r {depth}"
+  modify fun state => { state with lent := state.lent.insert info.name }
   let key := Expr.const (info.name ++ `_unfolded) levels
   if let some known := (← get).closed[key]? then return known
   let pieces := (#[info.type] ++ (← meaning info)).map (·.instantiateLevelParams info.levelParams levels)
@@ -268,6 +271,7 @@ def referFromProofs : M Unit := do
     if role matches .helper | .consequence _ && !lent.contains name then
       lent := lent.insert name
       pending := (directReferences (← getConstInfo name)).toList ++ pending
+  modify fun state => { state with lent := state.lent ++ lent }
 
 /-- The definitions that give a structure's fields their default values. -/
 def defaultsOf (env : Environment) (type : Name) : Array Name :=

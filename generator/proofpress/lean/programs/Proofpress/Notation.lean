@@ -15,8 +15,9 @@ def quotedNames (term : Expr) : Array Name := runST fun σ => do
     return false
   found.get
 where literal? : Expr → Option Name
-  | .app (.app (.const ``Name.str _) parent) (.lit (.strVal last)) => (literal? parent).map (.str · last)
-  | .app (.app (.const ``Name.num _) parent) last =>
+  | .app (.app (.const ``Name.str _) parent) (.lit (.strVal last))
+  | .app (.app (.const ``Name.mkStr _) parent) (.lit (.strVal last)) => (literal? parent).map (.str · last)
+  | .app (.app (.const ``Name.num _) parent) last | .app (.app (.const ``Name.mkNum _) parent) last =>
     return .num (← literal? parent) (← last.nat? <|> last.rawNatLit?)
   | term => term.name?
 

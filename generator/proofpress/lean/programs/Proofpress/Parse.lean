@@ -25,12 +25,10 @@ def ParserScope.meanings (scope : ParserScope) (env : Environment) (name : Name)
 
 def ParserScope.after (scope : ParserScope) (env : Environment) (command : Syntax) : ParserScope × Environment :=
   if command.isOfKind ``Command.open then
-    let opening := command[1]
-    let names := if opening.isOfKind ``Command.openSimple || opening.isOfKind ``Command.openScoped
-      then outermost (·.isIdent) opening
-      else if opening.isOfKind ``Command.openHiding then #[opening[0]] else #[]
+    let names := if command[1].isOfKind ``Command.openScoped then command[1][1].getArgs.map (·.getId)
+      else namespacesOpened command
     names.foldl (init := (scope, env)) fun (scope, env) name =>
-      let spaces := scope.meanings env name.getId
+      let spaces := scope.meanings env name
       ({ scope with opened := (spaces ++ scope.opened).eraseDups }, spaces.foldl parserExtension.activateScoped env)
   else if command.isOfKind ``Command.set_option && ["true", "false"].contains command[3].getAtomVal then
     ({ scope with options := scope.options.setBool command[1].getId (command[3].getAtomVal == "true") }, env)

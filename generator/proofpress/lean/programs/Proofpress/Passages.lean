@@ -1,4 +1,4 @@
-import Lean
+import Proofpress.Binders
 
 /-! What the syntax tree says of each command: its parts, its notation and the scope around it. -/
 
@@ -6,30 +6,11 @@ open Lean Parser
 
 namespace Proofpress
 
-/-- Byte offsets into a text whose line ends are LF. -/
-abbrev Span := Nat × Nat
-
-def spanOf? (stx : Syntax) : Option Span :=
-  stx.getRange?.map fun range => (range.start.byteIdx, range.stop.byteIdx)
-
-def Span.encloses (outer inner : Span) : Bool := outer.1 ≤ inner.1 && inner.2 ≤ outer.2
-
-/-- The outermost nodes that satisfy a test, outside quotations. -/
-partial def outermost (test : Syntax → Bool) (stx : Syntax) (found : Array Syntax := #[]) : Array Syntax :=
-  if test stx then found.push stx
-  else if stx.isQuot then found
-  else stx.getArgs.foldl (fun found child => outermost test child found) found
-
-partial def kindsIn (stx : Syntax) (skip : Syntax → Bool := fun _ => false) : Array Name :=
-  (go {} stx).toArray
-where go (kinds : NameSet) : Syntax → NameSet
-  | stx@(.node _ kind children) => if skip stx then kinds else children.foldl go (kinds.insert kind)
-  | _ => kinds
-
 /-- One binder of a `variable` command. -/
 structure SectionVariable where
   names : Array Name
   kinds : Array Name
+  mentioned : Array Name
   deriving ToJson, FromJson
 
 structure Scope where
@@ -37,6 +18,9 @@ structure Scope where
   /-- The commands in force, such as `open` and `variable`. -/
   commands : Array Span := #[]
   variables : Array SectionVariable := #[]
+  opened : Array Name := #[]
+  /-- What the text has set `debug.skipKernelTC` to. -/
+  skipsKernel : Option Bool := none
   deriving Inhabited, ToJson, FromJson
 
 /-- The text of one declaration, or of a command that might have made some. -/
@@ -56,24 +40,59 @@ structure Passage where
   block : Option Nat := none
   headerKinds : Array Name := #[]
   valueKinds : Array Name := #[]
-  decreasingKinds : Array Name := #[]
+  /-- Those of its attributes and its proofs of termination, which decide nothing that it says. -/
+  sideKinds : Array Name := #[]
+  signature : Signature := {}
+  members : Array Signature := #[]
+  /-- The identifiers, but for those in a theorem's proof. -/
+  names : Array Name := #[]
+  changesScope : Bool := false
+  isLocal : Bool := false
+  /-- Whether it names a way around the kernel, other than to close it. -/
+  namesSwitch : Bool := false
   deriving Inhabited, ToJson, FromJson
 
 def isLocalCommand (command : Syntax) : Bool :=
   !command.isOfKind ``Command.declaration && !command.isOfKind ``Command.mutual
     && !command.isOfKind ``Command.in && !(outermost (·.isOfKind ``Term.local) command).isEmpty
 
+def isKernelSwitch (name : Name) : Bool :=
+  name.eraseMacroScopes matches .str _ "skipKernelTC" | .str _ "addDeclWithoutChecking"
+
+partial def namesSwitch : Syntax → Bool
+  | .ident _ _ name _ => name.components.any isKernelSwitch
+  | .atom _ text => text.startsWith "`" && text.endsWith "skipKernelTC"
+  | stx@(.node _ _ children) =>
+    let closes := stx[0].getAtomVal == "set_option" && stx[3].getAtomVal == "false"
+    children.any namesSwitch (start := if closes then 4 else 0)
+  | .missing => false
+
+/-- The namespaces whose names an `open` command brings into scope, as they are written. -/
+def namespacesOpened (command : Syntax) : Array Name :=
+  let opening := command[1]
+  if !command.isOfKind ``Command.open then #[]
+  else if opening.isOfKind ``Command.openSimple then opening[0].getArgs.map (·.getId)
+  else if opening.isOfKind ``Command.openHiding then #[opening[0].getId]
+  else #[]
+
 def Scope.note (scope : Scope) (command : Syntax) : Scope :=
   let variables := if command.isOfKind ``Command.variable then
     command[1].getArgs.map fun binder =>
-      { names := binder[1].getArgs.filter (·.isIdent) |>.map (·.getId), kinds := kindsIn binder }
+      { names := (bindersOf binder).map (·.name) |>.filter (!·.isAnonymous), kinds := kindsIn binder,
+        mentioned := (namesIn binder).map (·.getRoot) }
   else #[]
-  { scope with commands := scope.commands ++ (spanOf? command).toArray, variables := scope.variables ++ variables }
+  let setsSwitch := command.isOfKind ``Command.set_option && isKernelSwitch command[1].getId
+  { scope with
+    commands := scope.commands ++ (spanOf? command).toArray, variables := scope.variables ++ variables
+    opened := scope.opened ++ namespacesOpened command
+    skipsKernel := if setsSwitch then some (command[3].getAtomVal != "false") else scope.skipsKernel }
+
+def changesScope (command : Syntax) : Bool :=
+  [``Command.open, ``Command.variable, ``Command.universe, ``Command.set_option, ``Command.include,
+    ``Command.omit].contains command.getKind
 
 def Scope.after (scope : Scope) (command : Syntax) : Scope :=
-  let lasting := [``Command.open, ``Command.variable, ``Command.universe, ``Command.set_option,
-    ``Command.include, ``Command.omit]
-  if lasting.contains command.getKind || isLocalCommand command then scope.note command else scope
+  if changesScope command || isLocalCommand command then scope.note command else scope
 
 /-- How a command changes the stack of scopes. -/
 inductive ScopeChange where
@@ -94,6 +113,8 @@ def isValue (stx : Syntax) : Bool :=
 
 def isDecreasing (stx : Syntax) : Bool := stx.isOfKind ``Termination.decreasingBy
 
+def isAttributes (stx : Syntax) : Bool := stx.isOfKind ``Term.attributes
+
 def keywordOf (declaration : Syntax) : String :=
   let words := ["abbrev", "def", "theorem", "opaque", "instance", "axiom", "example", "inductive",
     "coinductive", "structure", "class"]
@@ -103,13 +124,19 @@ def passageOf (scope : Scope) (block : Option Nat) (wrappers : Array Name) (comm
   let values := outermost isValue command
   let decreasing := outermost isDecreasing command
   let showsType := command.isOfKind ``Command.declaration || !(outermost (·.isOfKind ``Command.declSig) command).isEmpty
+  let isProof := command[1].isOfKind ``Command.theorem || command[1][0].getAtomVal == "lemma"
   let passage : Passage := {
     span := ← spanOf? command, scope, block, kind := command.getKind
     value := if values.size == 1 && showsType then spanOf? values[0]! else none
     decreasing := decreasing.filterMap (spanOf? ·[1])
-    headerKinds := wrappers ++ kindsIn command isValue
+    headerKinds := wrappers ++ kindsIn command fun stx => isValue stx || isAttributes stx
     valueKinds := values.flatMap (kindsIn · isDecreasing)
-    decreasingKinds := decreasing.flatMap (kindsIn ·) }
+    sideKinds := (decreasing ++ outermost isAttributes command[0]).flatMap (kindsIn ·)
+    signature := ((outermost (fun stx => isSignature stx || isValue stx) command).find? isSignature).elim {} signatureOf
+    members := if values.isEmpty then memberSignatures command else #[]
+    names := namesIn command fun stx => stx.isOfKind ``Command.declModifiers || isProof && isValue stx
+    changesScope := changesScope command, isLocal := isLocalCommand command
+    namesSwitch := !changesScope command && namesSwitch command }
   unless command.isOfKind ``Command.declaration do return passage
   let selection := Elab.getDeclarationSelectionRef command[1]
   return { passage with

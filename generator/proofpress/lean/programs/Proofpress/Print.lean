@@ -1,3 +1,4 @@
+import Proofpress.Binders
 import Proofpress.Roles
 
 /-! Statements, generated declarations and documentation as text. -/
@@ -12,17 +13,24 @@ def printOptions : Options :=
     |>.setBool `pp.deepTerms true
     |>.set `pp.maxSteps (10 ^ 9 : Nat)
     |>.setBool `pp.funBinderTypes true
+    |>.set `format.width (90 : Nat)
     |>.set `maxRecDepth (4096 : Nat)
 
-def lineWidth := 90
+/-- For a printer that knows no library's notation: no dots either, and every number with its type. -/
+def plainOptions : Options :=
+  printOptions |>.setBool `pp.fieldNotation false |>.setBool `pp.numericTypes true |>.set `format.width (76 : Nat)
 
-/-- The binders and type that follow the name. -/
-def printSignature (name : Name) : MetaM String := do
+def lineWidth : CoreM Nat := return (← getOptions).get `format.width 90
+
+/-- The name, binders and type, and how many binders those are. -/
+def signatureWithArity (name : Name) : MetaM (String × Nat) := do
   let (signature, _) ← PrettyPrinter.delabCore (← mkConstWithLevelParams name)
     (delab := PrettyPrinter.Delaborator.delabConstWithSignature (universes := false))
   -- Private and hygienic names are printed as they were written.
   let signature := signature.raw.setArg 0 (mkIdent (writtenName name))
-  return (← PrettyPrinter.ppTerm ⟨signature⟩).pretty lineWidth
+  return ((← PrettyPrinter.ppTerm ⟨signature⟩).pretty (← lineWidth), (signature[1][0].getArgs.flatMap bindersOf).size)
+
+def printSignature (name : Name) : MetaM String := Prod.fst <$> signatureWithArity name
 
 /-- A recursive definition is shown as it was before Lean compiled its recursion away. -/
 def readableValue (env : Environment) (info : ConstantInfo) : Option Expr :=
@@ -46,14 +54,24 @@ def unfoldHelpers (library : Library) (value : Expr) : MetaM Expr :=
 
 /-- A constant as Lean elaborated it, in the form of a declaration. -/
 def printElaborated (library : Library) (keyword : String) (info : ConstantInfo) : MetaM String := do
-  let heading := s!"{keyword} {← printSignature info.name}"
+  let (signature, arity) ← signatureWithArity info.name
+  let heading := s!"{keyword} {signature}"
   if let .inductInfo type := info then
-    let constructors ← type.ctors.mapM fun name => return s!"\n  | {(← printSignature name).replace "\n" "\n  "}"
-    return (if keyword == "class" then "class " else "") ++ s!"inductive {← printSignature info.name} where"
+    let constructors ← type.ctors.mapM fun name => return s!"\n  | {(← printSignature name).replace "\n" "\n    "}"
+    return (if keyword == "class" then "class " else "") ++ s!"inductive {signature} where"
       ++ String.join constructors
   let some value := readableValue library.env info | return heading
   if ← isProp info.type then return s!"{heading} := ⋯"
-  return heading ++ (Format.nest 2 (" :=\n" ++ (← ppExpr (← unfoldHelpers library value)))).pretty lineWidth
+  forallBoundedTelescope info.type arity fun binders _ => do
+    let body ← ppExpr (← unfoldHelpers library (value.beta binders))
+    return heading ++ (Format.nest 2 (" :=\n" ++ body)).pretty (← lineWidth)
+
+/-- With the helpers that are part of it, first. -/
+def printWhole (library : Library) (keyword : String) (info : ConstantInfo) : MetaM String := do
+  let parts := (library.partsOf info.name).filterMap library.env.find? |>.filter fun part =>
+    (typeOfMember? library.env part).isNone && !(part matches .thmInfo _)
+  let texts ← parts.mapM (printElaborated library "def")
+  return "\n\n".intercalate (texts.push (← printElaborated library keyword info)).toList
 
 def docstringOf (env : Environment) (name : Name) : IO (Option String) := do
   (← findSimpleDocString? env name (includeBuiltin := false)).mapM (rewriteManualLinks ·)

@@ -1,7 +1,8 @@
 import Proofpress.Content
-import Proofpress.Notation
+import Proofpress.Disguises
 import Proofpress.Parse
 import Proofpress.Print
+import Proofpress.Unchecked
 
 /-! Joins what the kernel and the parser know of one module into its declarations. -/
 
@@ -28,6 +29,12 @@ structure Declaration where
   names : Array Name := #[]
   shape : String := ""
   gaps : Array String := #[]
+  /-- How many of its leading binders its text does not show. -/
+  unwritten : Nat := 0
+  autoBound : Array Name := #[]
+  shadows : Array (Name × Name) := #[]
+  takeovers : Array (String × Name) := #[]
+  lent : NameSet := {}
 
 structure Reading where
   /-- As the module sees it. -/
@@ -36,11 +43,14 @@ structure Reading where
   /-- Folded names that someone might type, with their owners. -/
   folded : Array (Name × Name)
   docs : Array (Nat × String)
+  /-- Whether a command that can make any constant may have run without the kernel. -/
+  runsUnchecked : Bool
 
 structure Project extends Library where
   tables : Tables
   rules : Rules
   subsingletons : List Name
+  builtinSymbols : Parser.TokenTable
 
 def Library.kindOf (library : Library) (info : ConstantInfo) : String :=
   if isNotation info then "notation"
@@ -74,7 +84,7 @@ structure Reader extends Grammar where
   fileMap : FileMap
   placement : Placement
   passages : Array Passage
-  subsingletons : List Name
+  project : Project
   natures : IO.Ref (Std.HashMap Name Nature)
 
 def Reader.spanOf (reader : Reader) (range : DeclarationRange) : Span :=
@@ -99,26 +109,29 @@ def Reader.claims (reader : Reader) (passage : Passage) (placed : Placed) : Bool
     isNotation placed.info || (!written.isAnonymous && written.isSuffixOf name)
       || (placed.info.name.hasMacroScopes && (`Lean).isPrefixOf passage.kind && passage.span == selection)
 
-def leadingBinders : Expr → List Name
-  | .forallE name _ body _ => name :: leadingBinders body
-  | _ => []
-
-/-- Whether a section variable that it takes has the name of one of its own binders. -/
-def hidesVariable (info : ConstantInfo) (scope : Scope) : Bool :=
-  let binders := leadingBinders info.type
-  scope.variables.any (·.names.any (binders.count · > 1))
+/-- How many binders a passage leaves unwritten, and the names that Lean bound automatically. -/
+def Passage.binders (passage : Passage) (env : Environment) (info : ConstantInfo) : Nat × Array Name :=
+  let { signature, scope, members, .. } := passage
+  let declared := scope.variables.flatMap (·.names)
+  let automatic := signature.autoBound info.type declared (scope.variables.flatMap (·.mentioned))
+  let inMembers := match info with
+    | .inductInfo type => autoBoundInMembers env type members (declared ++ automatic ++ signature.written.map (·.name))
+    | _ => #[]
+  ((signature.unwritten info.type declared).length, (automatic ++ inMembers).toList.eraseDups.toArray)
 
 /-- The notation that a passage is written in, by site. -/
 def Reader.notationOf (reader : Reader) (info : ConstantInfo) (passage : Passage) (isProof : Bool) :
     Array (Name × Nat) :=
-  let binders := leadingBinders info.type
+  let binders := (leadingBinders info.type).map (·.1)
   let variables := passage.scope.variables.filter fun binder =>
     binder.names.isEmpty || binder.names.any binders.contains
+  let hasLapsed (rule : Name) := (reader.passageOf? rule).any fun command =>
+    command.isLocal && command.span != passage.span && !passage.scope.commands.contains command.span
   let behind (site : Nat) (kinds : Array Name) :=
-    kinds.flatMap (reader.behind · (reader.fileMap.toPosition ⟨passage.span.1⟩)) |>.map (·, site)
+    kinds.flatMap (reader.behind · (reader.fileMap.toPosition ⟨passage.span.1⟩)) |>.filter (!hasLapsed ·) |>.map (·, site)
   behind Site.notation (passage.headerKinds ++ variables.flatMap (·.kinds))
     ++ behind (if isProof then Site.proofNotation else Site.notation) passage.valueKinds
-    ++ behind Site.proofNotation passage.decreasingKinds
+    ++ behind Site.proofNotation passage.sideKinds
 
 /-- What a notation, macro or elaborator expands to. It names these only inside quotations. -/
 def Reader.expansionOf (reader : Reader) (info : ConstantInfo) : Array (Name × Nat) := Id.run do
@@ -140,10 +153,10 @@ def attempt (what : String) (action : MetaM α) : MetaM (Except String α) :=
   tryCatchRuntimeEx (.ok <$> withCurrHeartbeats action) fun error => do
     return .error s!"{what}: {((← error.toMessageData.toString).splitOn "\n").headD ""}"
 
-def Reader.read (reader : Reader) (info : ConstantInfo) (passage? : Option Passage) (isWritten : Bool) :
+def Reader.read (reader : Reader) (info : ConstantInfo) (passage? : Option Passage) (isWritten isUnchecked : Bool) :
     MetaM Declaration := do
   let library := reader.library
-  let content ← contentOf library reader.subsingletons reader.natures info
+  let content ← contentOf library reader.project.subsingletons reader.natures info
   let isProof := (← attempt "" (isProp info.type)) matches .ok true
   let own := passage?.filter fun _ => isWritten
   let mut kind := library.kindOf info
@@ -153,20 +166,25 @@ def Reader.read (reader : Reader) (info : ConstantInfo) (passage? : Option Passa
   let isMacroMade := own.any fun passage => passage.keyword.isNone && !(`Lean).isPrefixOf passage.kind
   let statement ← attempt "its statement could not be printed" (printSignature info.name)
   let needsElaborated := !isProof && kind != "notation" && (own.isNone || isMacroMade)
-  let elaborated ← if !needsElaborated then pure (.ok none) else attempt "its value could not be printed" do
-    let parts := (library.partsOf info.name).filterMap library.env.find? |>.filter fun part =>
-      (typeOfMember? library.env part).isNone && !(part matches .thmInfo _)
-    let texts ← parts.mapM (printElaborated library "def")
-    return some ("\n\n".intercalate (texts.push (← printElaborated library kind info)).toList)
+  let elaborated ← if !needsElaborated then pure (.ok none) else
+    attempt "its value could not be printed" (some <$> printWhole library kind info)
   let mut uses := content.sites
   let written := (passage?.filter fun passage => isWritten || passage.keyword.isNone).elim #[]
     (reader.notationOf info · isProof)
   let expansion := if info matches .defnInfo _ || info matches .opaqueInfo _ then reader.expansionOf info else #[]
   for (name, site) in written ++ expansion do uses := uses.alter name (·.getD 0 ||| site)
+  let (unwritten, autoBound) := own.elim (0, #[]) (·.binders library.env info)
+  let meant := content.sites.toArray.filter (·.2 &&& (Site.statement ||| Site.body) != 0) |>.map (·.1) |>.qsort Name.lt
+  let isClassValued := kind != "instance" && !isProof && (← attempt "" (isClass? info.type)) matches .ok (some _)
   return {
+    unwritten, autoBound, lent := content.lent
+    shadows := own.elim #[] fun passage => reader.shadows info.name passage.scope passage.names meant
+    takeovers := if kind != "notation" then #[] else
+      reader.takeovers reader.project.tables.parsers reader.project.builtinSymbols info
     name := info.name, kind, uses := uses.erase info.name
     flags := flagsOf library info ++ holding #[("proof", isProof), ("holds_proof", !isProof && content.holdsProof),
-      ("hides_variable", own.any (hidesVariable info ·.scope))]
+      ("class_valued", isClassValued), ("skips_kernel", isUnchecked),
+      ("tactic", kind == "notation" && reader.isTactic reader.project.tables.parsers info)]
     statement := statement.toOption.getD ""
     elaborated := elaborated.toOption.join
     doc := ← docstringOf library.env info.name
@@ -186,7 +204,7 @@ def tieBlocks (declarations : Array Declaration) (blockOf : Name → Option Nat)
     let members := (blocks.getD (blockOf declaration.name) #[]).filter (· != declaration.name)
     { declaration with uses := members.foldl (·.alter · (·.getD 0 ||| Site.body)) declaration.uses }
 
-def Reader.readAll (reader : Reader) (name : Name) : IO Reading := do
+def Reader.readAll (reader : Reader) (name : Name) (options : Options) : IO Reading := do
   let library := reader.library
   let env := library.env
   let constants := env.header.moduleData[reader.module]!.constants
@@ -196,13 +214,16 @@ def Reader.readAll (reader : Reader) (name : Name) : IO Reading := do
     (reader.passageOf? info.name).elim table (table.insert info.name)
   let claimants := own.map (·.name) |>.filter (fun name =>
     passages[name]?.any (reader.claims · reader.placement.byName[name]!)) |>.groupByKey (passages[·]!.span)
+  let unchecked := reader.unchecked options reader.passages fun passage => passages.any fun _ inner => passage.span.encloses inner.span
+  let runsUnchecked := reader.passages.any fun passage => passage.keyword.isNone && unchecked.contains passage.span
   let declarations ← own.mapM fun info => do
     let passage? := passages[info.name]?
     let isWritten := passage?.any (claimants[·.span]? == some #[info.name])
     let context := { fileName := name.toString, fileMap := default, options := printOptions, maxRecDepth := 4096 }
-    (reader.read info passage? isWritten).run'.toIO' context { env }
+    let isUnchecked := passage?.elim (!unchecked.isEmpty) fun passage => unchecked.any (·.encloses passage.span)
+    (reader.read info passage? isWritten isUnchecked).run'.toIO' context { env }
   return {
-    library
+    library, runsUnchecked
     declarations := tieBlocks declarations fun name => passages[name]?.bind (·.block)
     folded := folded.filterMap fun info =>
       if (writtenName info.name).isInternal then none else (library.ownerOf? info.name).map (info.name, ·)
@@ -227,7 +248,20 @@ def Project.read (project : Project) (name : Name) (file : System.FilePath) (opt
   let reader : Reader := {
     library := { project.toLibrary with env }, rules := project.rules.withLocal module placement
     module, visible := .ofArray visible, fileMap := input.fileMap, placement, passages
-    subsingletons := project.subsingletons, natures := ← IO.mkRef {} }
-  .ok <$> reader.readAll name
+    project, natures := ← IO.mkRef {} }
+  .ok <$> reader.readAll name options
+
+/-- Printed with none of the libraries' notation, so no project can choose how it looks. -/
+def Project.plainForms (project : Project) (module : Name) (wanted : Array (String × String)) :
+    IO (Array (String × String)) := do
+  let some index := project.env.getModuleIdx? module | throw (.userError s!"{module} is not imported")
+  let env ← project.tables.narrowPrinter (← withEntries Parser.parserExtension project.tables.parsers #[] project.env) #[]
+  let library := { project.toLibrary with env }
+  let keywords := Std.HashMap.ofList wanted.toList
+  env.header.moduleData[index.toNat]!.constants.filterMapM fun info => do
+    let some keyword := keywords[info.name.toString]? | return none
+    let context := { fileName := "", fileMap := default, options := plainOptions, maxRecDepth := 4096 }
+    let text ← (attempt "" (printWhole library keyword info)).run'.toIO' context { env }
+    return some (info.name.toString, text.toOption.getD "")
 
 end Proofpress

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from proofpress.document.lexer import tokens
+from proofpress.graph.lexer import tokens
 
 PIECES = [*"\"'\\#«»\n r0x.@[]𝓞", "/-", "-/", "--", "/--", "def", ":="]
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from proofpress.document.model import Token
+Token = tuple[str, str]
+"""A kind and a text."""
 
 _KEYWORDS = """
     abbrev alias at attribute axiom break by calc catch class coinductive continue declare_syntax_cat

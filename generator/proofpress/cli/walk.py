@@ -1,0 +1,96 @@
+"""The walk through what is left of a review, in a terminal."""
+
+import sys
+
+import click
+
+from proofpress.base.phrases import counted
+from proofpress.cli import terminal
+from proofpress.document.differences import Change
+from proofpress.graph.records import Author, Verdict
+from proofpress.operations import recording, reviewing
+from proofpress.operations.project import Project
+from proofpress.operations.reviewing import Card
+
+_BRACKETS = {"same": ("{}", None), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
+
+
+def walk(project: Project, author: Author, target: str | None, approved_too: bool) -> None:
+    """Each opinion is on disk before the next declaration is shown."""
+    loaded = project.current()
+    count, cards = reviewing.agenda(loaded, author, target, approved_too)
+    recorded = 0
+    for number, card in enumerate(cards, 1):
+        key = ", a key" if card.member.key else ""
+        terminal.echo(f"\n[{number}/{count}] {card.kind} {card.member.name}", colour="blue")
+        terminal.echo(f"{card.place}; {card.member.status}{key}\n")
+        _show(card, whole=card.changes is None)
+        while (decision := _decide(card)) not in ("s", "q"):
+            verdict: Verdict = "approve" if decision == "a" else "comment"
+            request = recording.Request(card.member.name, verdict, _comment() if decision == "c" else "")
+            (answer,) = recording.give(project, loaded, author, [request])
+            terminal.echo(answer.error or terminal.answer_line(answer, verdict, author))
+            if not answer.error:
+                recorded += 1
+                break
+        if decision == "q":
+            break
+    done = (
+        f"\nRecorded {counted(recorded, 'opinion')}."
+        if count
+        else f"Nothing is left for {author.name} to read."
+    )
+    terminal.echo(f"{done} Next: proofpress status")
+
+
+def _show(card: Card, whole: bool) -> None:
+    if whole:
+        terminal.echo("\n".join([*terminal.judged_lines(card.judged), *card.remarks]))
+    else:
+        _show_changes(card.changes or [])
+    if card.path[1:]:
+        terminal.echo(terminal.field("Needed by", " → ".join(card.path)))
+    for hazard in card.hazards:
+        terminal.echo(terminal.field("Hazard", f"{hazard.kind}. {hazard.explanation}"), colour="yellow")
+    for opinion in card.opinions:
+        terminal.echo(
+            terminal.field("Advice" if opinion.agent else "Opinion", terminal.opinion_text(opinion))
+        )
+
+
+def _show_changes(changes: list[Change]) -> None:
+    terminal.echo("What changed since your opinion:")
+    if not any(change.what == "Source" for change in changes):
+        terminal.echo("Its text is the same, but Lean now reads it differently.")
+    for change in changes:
+        terminal.echo(f"\n{change.what}")
+        for line in change.lines:
+            for kind, text in line:
+                shape, colour = _BRACKETS[kind]
+                terminal.echo(shape.format(text), colour=colour, end="")
+            terminal.echo("")
+    terminal.echo("")
+
+
+def _decide(card: Card) -> str:
+    """One of a, c, s and q. Input that is not a terminal gives one key a character, and its end quits."""
+    whole = "[w]hole text  " if card.changes is not None else ""
+    while True:
+        terminal.echo(f"\n[a]pprove  [c]omment  [s]kip  {whole}[q]uit ", end="")
+        key = (
+            click.getchar()
+            if sys.stdin.isatty()
+            else next((c for c in iter(lambda: sys.stdin.read(1), "") if c.strip()), "q")
+        )
+        terminal.echo(key if key.isalpha() else "")
+        if key.lower() in ("a", "c", "s", "q"):
+            return key.lower()
+        if key.lower() == "w":
+            _show(card, whole=True)
+
+
+def _comment() -> str:
+    terminal.echo("Comment: ", end="")
+    line = sys.stdin.readline()
+    # Piped input may put the text on the line after its key.
+    return line if line.strip() or sys.stdin.isatty() else sys.stdin.readline()

@@ -1,0 +1,124 @@
+"""Takes out of a Document whatever says who wrote or reviewed the project, and where it lives.
+
+Names in Lean code are left as they are, since changing one would change what is claimed.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from proofpress.document import model
+from proofpress.document.model import Code, Document, Inline
+from proofpress.graph.graph import Graph
+from proofpress.graph.records import Record
+
+WITHHELD = "[withheld]"
+
+_CREDITS = re.compile(
+    r"^\W*(?:Authors?:|Copyright(?: \([cC]\)| ©)?[\d ,–-]*)(.*?)(?:\. All rights.*)?$", re.MULTILINE
+)
+_ALWAYS = (r"[\w.+-]+@[\w-]+\.[\w.-]*[a-z]{2}\b", r"\blog/[^\s:]+\.jsonl")
+_QUOTED_AUTHOR = re.compile(r"(?<=\]\(opinion:)([^#\s]+#)[^@\s]+")
+
+
+class Anonymiser:
+    def __init__(self, graph: Graph, people: Collection[str], addresses: Collection[str]) -> None:
+        """`people` are those known beyond the logs and the sources' headers. `addresses` hold no scheme."""
+        self.graph = graph
+        self.aliases = _aliases(graph)
+        texts = [module.text or "" for module in graph.build.modules if module.origin != "outside"]
+        credited = (
+            name for text in texts for line in _CREDITS.findall(text) for name in re.split(r",| and ", line)
+        )
+        names = {" ".join(name.strip(" .-/").split()) for name in (*people, *credited)} | self.aliases.keys()
+        vocabulary = {word for text in texts for word in re.findall(r"\b[a-z]+\b", text)}
+        # A surname alone gives a person away, but an ordinary word does not.
+        parts = {part for name in names for part in re.findall(r"\w{3,}", name) if part[0].isupper()}
+        names |= {part for part in parts if part.lower() not in vocabulary}
+        self.names = sorted((name for name in names if len(name) > 1), key=lambda name: (-len(name), name))
+        patterns = [
+            rf"(?i:(?:https?://|git@)?(?:www\.)?{re.escape(each)}[^\s)>\"]*)" for each in sorted(addresses)
+        ]
+        patterns += [rf"\b{graph.build.commit.hash[:7]}[0-9a-f]*"] if graph.build.commit else []
+        patterns += [
+            *_ALWAYS,
+            *(r"(?<!\w)" + r"\s+".join(map(re.escape, n.split())) + r"(?!\w)" for n in self.names),
+        ]
+        self._pattern = re.compile("|".join(patterns))
+
+    def text(self, text: str) -> str:
+        return self._pattern.sub(lambda found: self.aliases.get(found[0], WITHHELD), text)
+
+    def names_in_code(self) -> list[str]:
+        """The declarations whose names would give someone away."""
+        own = self.graph.in_source_order(self.graph.own)
+        return [name for name in own if self._pattern.search(f"{name} {self.graph[name].module}")]
+
+    def apply(self, document: Document) -> Document:
+        head = document.head
+        head.author, head.commit, head.anonymous = "", None, True
+        head.title, head.project, head.notice = map(self.text, (head.title, head.project, head.notice))
+        document.view.title = head.title
+        document.gaps = [*map(self.text, document.gaps)]
+        for place in document.places.values():
+            place.url = place.url if place.url and self.text(place.url) == place.url else None
+        for _, part in model.in_reading_order(document.items):
+            if isinstance(part, model.Entry):
+                self._code(part.code)
+                part.remarks = [*map(self.text, part.remarks)]
+                for opinion in part.opinions:
+                    opinion.by, opinion.address = self.aliases[opinion.by], ""
+                    opinion.comment = self.text(_QUOTED_AUTHOR.sub(r"\1withheld", opinion.comment))
+        for block in model.prose_of(document):
+            if isinstance(block, model.Paragraph | model.Heading):
+                for inline in block.inl:
+                    self._inline(inline)
+            elif isinstance(block, model.Listing):
+                self._code(block.code)
+                self._example(block)
+            elif isinstance(block, model.Formula):
+                block.s = self.text(block.s)
+        for hazard in document.report.hazards if document.report else ():
+            hazard.explanation = self.text(hazard.explanation)
+        return document
+
+    def _inline(self, inline: Inline) -> None:
+        if inline.t != "decl":
+            inline.s = (
+                self.aliases.get(inline.s, self.text(inline.s))
+                if inline.t == "strong"
+                else self.text(inline.s)
+            )
+        inline.href = inline.href if inline.href and self.text(inline.href) == inline.href else None
+
+    def _code(self, code: Code) -> None:
+        prose = ("comment", "doc", "string", "text")
+        code.lines = [
+            [(kind, self.text(word) if kind in prose else word) for kind, word in line] for line in code.lines
+        ]
+
+    def _example(self, listing: model.Listing) -> None:
+        """What a docstring or comment sets as code may be anything, such as an address cut into tokens."""
+        code = listing.code
+        for number, line in enumerate(
+            code.text.split("\n") if not listing.declares and not code.links else ()
+        ):
+            if self._pattern.search(line):
+                code.lines[number] = [("text", self.text(line))]
+
+
+def _aliases(graph: Graph) -> dict[str, str]:
+    """Numbered in the order in which they first wrote."""
+    standing = graph.standing
+    numbered: dict[tuple[str, bool], str] = {}
+    aliases = {}
+    for name, is_agent in _authors(standing.records, standing.policy.reviewers or ()):
+        count = 1 + sum(agent == is_agent for _, agent in numbered)
+        aliases[name] = numbered.setdefault(
+            (name.casefold(), is_agent), f"{'Agent' if is_agent else 'Reviewer'} {count}"
+        )
+    return aliases
+
+
+def _authors(records: Sequence[Record], listed: Sequence[str]) -> Iterator[tuple[str, bool]]:
+    yield from dict.fromkeys((record.by, record.agent) for record in records)
+    yield from ((name, False) for name in listed)

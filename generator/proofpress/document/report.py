@@ -1,0 +1,214 @@
+"""A target's report: the claim, the verdict, what nobody checked, and the review set."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+from proofpress.base.phrases import counted, listed, quoted
+from proofpress.document.dossier import Dossiers, hazard_tone
+from proofpress.document.elision import line_count
+from proofpress.document.entries import Entries
+from proofpress.document.model import (
+    Block,
+    Bullets,
+    EntryItem,
+    Field,
+    Inline,
+    Item,
+    Listing,
+    Note,
+    NoteItem,
+    Paragraph,
+    Section,
+    SectionItem,
+    Table,
+    Tone,
+)
+from proofpress.graph.assessment import Assessment, Member, State
+from proofpress.graph.hazards import Hazard
+from proofpress.graph.model import SORRY, STANDARD_AXIOMS
+from proofpress.graph.names import components
+from proofpress.graph.records import Mark, TrustMark
+
+MOST_LISTED = 40
+"""Hazards of one kind, or names in one sentence."""
+
+_MOST_SPELT_OUT = 3
+_TONES: dict[State, Tone] = {"complete": "good", "unfinished": "warning"}
+_NOT_CHECKED = (
+    "The proofs were not replayed in a kernel. The compiled files are taken as they are.",
+    "Nothing tested for vacuous hypotheses. If they cannot all hold, the theorem is true and says nothing.",
+    "Nobody here read the trusted definitions, and they were not searched for hazards.",
+    "A reviewer's name is whatever was typed. It is only as good as the git history of the review folder.",
+)
+
+
+def tone_of(assessment: Assessment) -> Tone:
+    return _TONES.get(assessment.state, "bad")
+
+
+def proposal_words(mark: Mark) -> str:
+    if isinstance(mark, TrustMark):
+        return f"{mark.by} (agent) proposes to {'trust' if mark.on else 'stop trusting'} `{mark.prefix}`."
+    return f"{mark.by} (agent) proposes to drop the target `{mark.name}`."
+
+
+class Report:
+    """The target must exist."""
+
+    def __init__(self, entries: Entries, plain: Mapping[str, str], assessment: Assessment) -> None:
+        self.entries = entries
+        self.graph = entries.graph
+        self.assessment = assessment
+        self.dossiers = Dossiers(entries, plain, assessment)
+        self.readable = [member for member in assessment.members if self.graph[member.name].is_read]
+
+    def lead(self) -> list[Block]:
+        target = self.entries.entry(self.assessment.name)
+        claim = target.doc or [
+            Paragraph([Inline("em", "The claim has no docstring, so it is given in Lean alone.")])
+        ]
+        if target.variables:
+            shift = len(target.variables.lines)
+            target.code.links = [(line + shift, index, name) for line, index, name in target.code.links]
+            target.code.lines = target.variables.lines + target.code.lines
+        verdict = Inline("strong", self.assessment.verdict, tone=tone_of(self.assessment))
+        return [
+            *claim,
+            Listing(target.code, declares=True),
+            Field("Verdict", [Paragraph([verdict])], tone_of(self.assessment)),
+            Field("To read", [self._paragraph(self._amount())]),
+            Field("Reviewers", list(map(self._paragraph, self._reviewers()))),
+            Field("Hazards", [self._paragraph(self._hazard_counts())]),
+        ]
+
+    def items(self, with_entries: bool = True) -> list[Item]:
+        prose: dict[str, list[Block]] = {
+            "Axioms": self._axioms(),
+            "What is trusted": self._trusted(),
+            "What was not checked": [Bullets([[Inline("text", sentence)] for sentence in _NOT_CHECKED])],
+            **({"Hazards": list(self._hazards())} if self.assessment.hazards else {}),
+            "The review set": [self._table()]
+            if with_entries
+            else [self._paragraph("It is too large to print.")],
+        }
+        sections = []
+        for number, (title, blocks) in enumerate(prose.items(), 1):
+            key = title.lower().replace(" ", "-")
+            note = NoteItem(Note(id=f"note:{key}", kind="report", text=blocks))
+            sections.append(
+                Section(id=f"section:{key}", key=key, title=title, level=1, number=str(number), items=[note])
+            )
+        members = enumerate(self.readable if with_entries else (), 1)
+        sections[-1].items += [EntryItem(self.dossiers.entry(member, number)) for number, member in members]
+        return [*map(SectionItem, sections)]
+
+    def _paragraph(self, text: str) -> Paragraph:
+        return Paragraph(self.entries.sentence(text))
+
+    def _amount(self) -> str:
+        graph, names = self.graph, [member.name for member in self.readable]
+        lines = sum(line_count(graph[name], graph.modules[graph[name].module]) for name in names)
+        amount = f"Read {len(names):,} of {counted(len(graph.own.union(names)), 'declaration')}"
+        keys = [member.name for member in self.readable if member.key]
+        start = f" Start with {quoted(keys, MOST_LISTED)}." if keys else ""
+        return f"{amount}, {counted(lines, 'line')} of Lean, to know what it says.{start}"
+
+    def _reviewers(self) -> Iterator[str]:
+        standing = self.graph.standing
+        current = [each for member in self.readable for each in standing.on(self.graph[member.name])]
+        names = {each.author.identity: each.author for each in current}
+        judged = Counter(each.author.identity for each in current)
+        people, agents = (
+            [
+                f"{names[who].name} {verb} {count:,}"
+                for who, count in judged.most_common()
+                if who[1] == is_agent
+            ]
+            for is_agent, verb in ((False, "judged"), (True, "advised on"))
+        )
+        yield f"{listed(people, MOST_LISTED)}." if people else "Nobody yet."
+        if agents:
+            yield f"{listed(agents, MOST_LISTED)}. An agent's advice never counts."
+        policy = standing.policy
+        if policy.reviewers is not None or policy.approvals > 1:
+            whose = f", from among {listed(policy.reviewers, MOST_LISTED)}" if policy.reviewers else ""
+            yield f"The policy needs {counted(policy.approvals, 'approval')} of each declaration{whose}."
+
+    def _hazard_counts(self) -> str:
+        kinds = Counter(hazard.kind for hazard in self.assessment.hazards)
+        found = [f"{count:,} {kind}" for kind, count in kinds.items()]
+        return f"{listed(found, len(found))}." if found else "None of the kinds that Proofpress looks for."
+
+    def _axioms(self) -> list[Block]:
+        members = (self.graph[member.name] for member in self.assessment.members)
+        assumed = [each.name for each in members if each.kind == "axiom" and each.name not in STANDARD_AXIOMS]
+        standard = [axiom for axiom in STANDARD_AXIOMS if axiom in self.graph[self.assessment.name].axioms]
+        others = [name for name in assumed if name != SORRY]
+        sentences = [f"Of Lean's three standard axioms it uses {quoted(standard) or 'none'}."]
+        sentences += [f"It also assumes {quoted(others, MOST_LISTED)}."] * bool(others)
+        sentences += [f"It uses `{SORRY}`, from which anything follows."] * (SORRY in assumed)
+        return [self._paragraph(" ".join(sentences + ["It uses no other."] * (not assumed)))]
+
+    def _trusted(self) -> list[Block]:
+        graph, reasons = self.graph, self.dossiers.reasons
+        members = {member.name for member in self.assessment.members}
+        trusted = graph.in_source_order((reasons.meaning.keys() | reasons.assumptions) - members)
+        blocks: list[Block] = []
+        if ours := [name for name in trusted if not graph.home(name)]:
+            warning = f"{counted(len(ours), 'declaration')} of the project itself, trusted without review: "
+            names = self.entries.sentence(f"{quoted(ours, MOST_LISTED)}.")
+            blocks.append(Paragraph([Inline("strong", warning, tone="warning"), *names]))
+        for library in sorted({graph.home(name) for name in trusted} - {""}):
+            used = [
+                name for name in trusted if components(graph[name].module)[0] == library and graph.home(name)
+            ]
+            blocks.append(self._paragraph(f"From {library}: {quoted(used, MOST_LISTED)}."))
+        prefixes = graph.standing.trust.prefixes
+        summary = (
+            f"The trusted prefixes are {listed(prefixes, len(prefixes))}."
+            if prefixes
+            else "No prefix is trusted."
+        )
+        blocks.append(self._paragraph(summary + " The statement rests on nothing trusted." * (not trusted)))
+        return blocks + [self._paragraph(proposal_words(mark)) for mark in graph.standing.proposals]
+
+    def _hazards(self) -> Iterator[Block]:
+        for kind, group in groupby(self.assessment.hazards, key=lambda hazard: hazard.kind):
+            hazards = list(group)
+            if kind == "auto-bound" and len(hazards) > _MOST_SPELT_OUT:
+                yield Field(kind, [self._auto_bound(hazards)], "warning")
+                continue
+            blocks: list[Block] = [*map(self._hazard, hazards[:MOST_LISTED])]
+            if rest := len(hazards[MOST_LISTED:]):
+                blocks.append(self._paragraph(f"And {rest:,} more, which the JSON of this report lists."))
+            yield Field(kind, blocks, hazard_tone(hazards[0]))
+
+    def _hazard(self, hazard: Hazard) -> Paragraph:
+        path = [Inline("br", ""), *self.dossiers.path(hazard.path)] if hazard.path[1:] else []
+        name = [self.entries.link(hazard.name), Inline("text", ": ")]
+        return Paragraph([*name, *self.entries.sentence(hazard.explanation), *path])
+
+    def _auto_bound(self, hazards: list[Hazard]) -> Paragraph:
+        """Some projects bind nearly every variable so. A misspelt name is likeliest among the longest."""
+        names = {name for hazard in hazards for name in self.graph[hazard.name].auto_bound}
+        longest_first = sorted(names, key=lambda name: (-len(name), name))
+        opening = f"{counted(len(hazards), 'declaration')} use variables that their text never binds: "
+        inlines = [piece for name in longest_first for piece in (Inline("text", ", "), Inline("code", name))]
+        return Paragraph([Inline("text", opening), *inlines[1:], Inline("text", ". Each is marked below.")])
+
+    def _table(self) -> Table:
+        header = [[Inline("text", title)] for title in ("", "Declaration", "Status", "Approved by")]
+        numbers = {member.name: str(number) for number, member in enumerate(self.readable, 1)}
+        rows = [self._row(member, numbers.get(member.name, "")) for member in self.assessment.members]
+        return Table(["right", "left", "left", "left"], [header, *rows])
+
+    def _row(self, member: Member, number: str) -> list[list[Inline]]:
+        approvers = ", ".join(self.graph.standing.approvers(self.graph[member.name]))
+        name = [self.entries.link(member.name), *[Inline("em", " key")] * member.key]
+        status = (
+            Inline("text", "✗ cannot be approved", tone="bad")
+            if member.name == SORRY
+            else self.dossiers.status(member)
+        )
+        return [[Inline("text", number)], name, [status], [Inline("text", approvers)]]

@@ -1,0 +1,124 @@
+"""How far the review of a target has come."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from proofpress.base.phrases import counted, listed
+from proofpress.graph.graph import Graph
+from proofpress.graph.hazards import Hazard, Inspector
+from proofpress.graph.model import SORRY
+from proofpress.graph.reasons import Reasons
+from proofpress.graph.standing import Status
+from proofpress.graph.walks import closure
+
+State = Literal["complete", "unfinished", "disputed", "unread", "unchecked", "unproved", "damaged", "missing"]
+
+
+class Member(Struct, kw_only=True):
+    name: str
+    status: Status
+    version: str | None
+    approvals: int
+    beneath: bool
+    """Whether it is approved with everything that it rests on."""
+    key: bool
+    read: bool
+    """Whether all of it could be read."""
+
+
+class Assessment(Struct, kw_only=True):
+    name: str
+    complete: bool
+    state: State
+    """The gravest reason why it is not complete."""
+    verdict: str
+    members: list[Member]
+    """The review set, in review order."""
+    hazards: list[Hazard]
+
+    @property
+    def approved(self) -> int:
+        return sum(member.status == "approved" for member in self.members)
+
+
+class Assessor:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.inspector = Inspector(graph)
+
+    def targets(self) -> list[Assessment]:
+        """In the order of the sources, after any that are gone."""
+        position = self.graph.position
+        return [
+            *map(self.assess, sorted(self.graph.standing.targets, key=lambda name: position.get(name, -1)))
+        ]
+
+    def assess(self, target: str) -> Assessment:
+        graph = self.graph
+        if target not in graph.declarations:
+            verdict = f"The target is gone. {graph.unknown(target)}"
+            return Assessment(
+                name=target, complete=False, state="missing", verdict=verdict, members=[], hazards=[]
+            )
+        names = graph.review_order(graph.review_set(target))
+        members = self._members(names, target)
+        hazards = self.inspector.hazards(Reasons(graph, target), names)
+        state, verdict = _verdict(members, hazards, len(graph.standing.damage))
+        return Assessment(
+            name=target,
+            complete=state == "complete",
+            state=state,
+            verdict=verdict,
+            members=members,
+            hazards=hazards,
+        )
+
+    def _members(self, names: Sequence[str], target: str) -> list[Member]:
+        graph, standing = self.graph, self.graph.standing
+        statuses = {name: standing.status(graph[name]) for name in names}
+        is_read = {name: name == SORRY or (graph[name].is_read and not graph[name].gaps) for name in names}
+        above = defaultdict(list)
+        # Through trusted parts of the project too, which may rest on untrusted ones.
+        for name in graph.tcb(names):
+            for used in (*graph.rests_on(name), *graph[name].nonstandard_axioms):
+                above[used].append(name)
+        open_ = [name for name in names if statuses[name] != "approved" or not is_read[name]]
+        over_open = closure(open_, above.__getitem__)
+        return [
+            Member(
+                name=name,
+                status=statuses[name],
+                version=graph[name].version,
+                approvals=len(standing.approvers(graph[name])),
+                beneath=name not in over_open,
+                key=name in standing.keys.get(target, ()),
+                read=is_read[name],
+            )
+            for name in names
+        ]
+
+
+def _verdict(members: Sequence[Member], hazards: Sequence[Hazard], damaged: int) -> tuple[State, str]:
+    statuses = Counter(member.status for member in members)
+    kinds = Counter(hazard.kind for hazard in hazards)
+    unread = sum(not member.read for member in members)
+    progress = f"{statuses['approved']:,} of {counted(len(members), 'declaration')} approved"
+    rest = [f"{statuses[each]:,} {each}" for each in ("commented", "stale") if statuses[each]]
+    progress = "; ".join(filter(None, [progress, listed(rest)])) + "."
+    obstacles: list[tuple[State, int, str]] = [
+        ("damaged", damaged, f"Not known: {counted(damaged, 'line')} of the review logs cannot be read."),
+        ("unproved", kinds["sorry"], "Not proved: it rests on a sorry."),
+        ("unchecked", kinds["kernel-skip"], "Not checked: the kernel may have been switched off."),
+        ("unread", unread, f"Not complete: {counted(unread, 'declaration')} could not be read in full."),
+        ("disputed", statuses["commented"], "Not complete: a reviewer's comment stands."),
+        ("unfinished", len(members) - statuses["approved"], "Not complete."),
+    ]
+    for state, count, sentence in obstacles:
+        if count:
+            return state, f"{sentence} {progress}"
+    assumed = [counted(kinds["axiom"], "non-standard axiom")] * bool(kinds["axiom"])
+    assumed += ["that Lean's compiler is right"] * bool(kinds["native"])
+    return "complete", f"Complete{', assuming ' * bool(assumed)}{listed(assumed)}. {progress}"

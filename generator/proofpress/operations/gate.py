@@ -1,0 +1,57 @@
+"""The gate for CI."""
+
+import msgspec
+
+from proofpress.graph.assessment import Assessment, Assessor
+from proofpress.graph.hazards import BLOCKING
+from proofpress.graph.regressions import regressions
+from proofpress.lean.toolchain import NotCompiledError
+from proofpress.operations.baseline import graph_at
+from proofpress.operations.project import Project
+from proofpress.operations.reviewing import MARK_A_TARGET, TargetProgress, progress
+
+
+class Failure(msgspec.Struct):
+    target: str | None
+    explanation: str
+    details: list[str] = []
+    command: str | None = None
+
+
+class Check(msgspec.Struct):
+    passed: bool
+    failures: list[Failure]
+    targets: list[TargetProgress]
+    since: str | None
+
+
+def check(project: Project, since: str | None = None) -> Check:
+    """Every target must be complete, or with `since`, nothing may be worse than at that commit."""
+    failures = [Failure(None, f"A log is damaged: {line}.") for line in project.standing.damage]
+    try:
+        graph = project.compiled().graph
+    except NotCompiledError as error:
+        cause, *details = str(error).split("\n")
+        return Check(False, [*failures, Failure(None, cause, [*map(str.strip, details)])], [], since)
+    assessed = Assessor(graph).targets()
+    targets = progress(graph, assessed).targets
+    if not targets:
+        failures.append(Failure(None, "There is no target, so nothing was checked.", command=MARK_A_TARGET))
+    for target in targets:
+        if target.state == "missing" or not (since or target.complete):
+            failures.append(Failure(target.name, target.verdict, _obstacles(target), target.next))
+    if since:
+        commands = {target.name: target.next for target in targets}
+        for kind, name, explanation in regressions(graph_at(project, since), graph, assessed):
+            failures.append(
+                Failure(name, explanation, command=commands.get(name or "") if kind == "coverage" else None)
+            )
+    return Check(not failures, failures, targets, since)
+
+
+def _obstacles(target: Assessment) -> list[str]:
+    hazards = [f"{hazard.kind}: `{hazard.name}`" for hazard in target.hazards if hazard.kind in BLOCKING]
+    members = (
+        each for each in target.members if not each.read or (each.version and each.status != "approved")
+    )
+    return hazards + [f"{each.status if each.read else 'not read'}: `{each.name}`" for each in members]

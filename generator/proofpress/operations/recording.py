@@ -1,0 +1,128 @@
+"""Opinions: giving them and taking them back."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from proofpress.base.errors import InputError
+from proofpress.document.entries import Entries
+from proofpress.graph.graph import Graph
+from proofpress.graph.records import Author, Judged, Opinion, Verdict, Withdrawal
+from proofpress.operations.project import Loaded, Project
+from proofpress.operations.publishing import keep
+from proofpress.review.kept import KeptBuilds
+from proofpress.review.logs import LogWriter, writing
+
+MAX_NAME = 120
+MAX_COMMENT = 10_000
+
+_VERSIONED = re.compile(r"(.+)@([0-9a-f]{8,64})", re.DOTALL)
+
+
+class Request(NamedTuple):
+    name: str
+    """Perhaps with `@` and the start of the version that is meant."""
+    verdict: Verdict
+    comment: str = ""
+
+
+class Answer(msgspec.Struct, kw_only=True, omit_defaults=True):
+    asked: str
+    recorded: bool
+    """False if it was refused, or said already."""
+    error: str | None = None
+    name: str | None = None
+    folded: bool = False
+    """Whether the name asked for is that of a part of it."""
+    version: str | None = None
+    id: str | None = None
+    counts: bool = False
+    judged: Judged | None = None
+
+
+def author_named(name: str, is_agent: bool) -> Author:
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not 0 < len(name) <= MAX_NAME or not name.replace("\u200c", "").isprintable():
+        raise InputError(f"A name must have from 1 to {MAX_NAME} characters, all of them visible.")
+    return Author(name, is_agent)
+
+
+def give(project: Project, loaded: Loaded, author: Author, requests: Sequence[Request]) -> list[Answer]:
+    """Each request is answered on its own. The build is kept before any opinion names it."""
+    graph = loaded.graph
+    answers = [Answer(asked=request.name, recorded=False) for request in requests]
+    accepted = []
+    for request, answer in zip(requests, answers, strict=True):
+        try:
+            accepted.append((_subject(graph, request), request, answer))
+        except InputError as error:
+            answer.error = str(error)
+    if not accepted:
+        return answers
+    entries = Entries(graph, loaded.proofs_for(name for name, _, _ in accepted), {})
+    with writing(project.review.path, author) as log:
+        if not KeptBuilds(project.review.path).holds(graph.build, project.inputs()):
+            keep(project, loaded)
+        given = _given(project, log)
+        for name, request, answer in accepted:
+            draft = Opinion(
+                name=name,
+                verdict=request.verdict,
+                comment=request.comment.replace("\r\n", "\n").strip(),
+                version=graph[name].version or "",
+                recipe=graph.build.recipe,
+                build=graph.build.id,
+                judged=entries.judged(name),
+            )
+            earlier = given.get((name, draft.version))
+            answer.recorded = earlier is None or _says(earlier) != _says(draft)
+            opinion = earlier if earlier and not answer.recorded else log.append(draft)
+            given[name, draft.version] = opinion
+            answer.name, answer.version, answer.id, answer.judged = (
+                name,
+                opinion.version,
+                opinion.id,
+                opinion.judged,
+            )
+            answer.folded = name not in (request.name, request.name.rpartition("@")[0])
+            answer.counts = graph.standing.policy.counts(author)
+    return answers
+
+
+def withdraw(project: Project, author: Author, name: str) -> str:
+    """Takes back the author's opinions on every version of a declaration, even one that is gone."""
+    name = name if name in project.standing.opinions else project.current().graph.resolve(name)
+    with writing(project.review.path, author) as log:
+        if not any(subject == name for subject, _ in _given(project, log)):
+            raise InputError(f"{author.name}{' (agent)' * author.is_agent} has no opinion on {name}.")
+        log.append(Withdrawal(name=name))
+    return name
+
+
+def _given(project: Project, log: LogWriter) -> dict[tuple[str, str], Opinion]:
+    """The writer's own opinions in force, by name and version."""
+    opinions = (each for listed in project.review.standing(log.logs).opinions.values() for each in listed)
+    return {
+        (each.name, each.version): each for each in opinions if each.author.identity == log.author.identity
+    }
+
+
+def _says(opinion: Opinion) -> tuple[object, ...]:
+    return opinion.verdict, opinion.comment, opinion.judged
+
+
+def _subject(graph: Graph, request: Request) -> str:
+    if request.verdict == "comment" and not request.comment.strip():
+        raise InputError("A comment needs some text.")
+    if len(request.comment) > MAX_COMMENT:
+        raise InputError(f"A comment may have {MAX_COMMENT:,} characters; this has {len(request.comment):,}.")
+    if re.search("[\ud800-\udfff]", request.comment):
+        raise InputError("The comment is not UTF-8 text.")
+    versioned = None if graph.find(request.name) else _VERSIONED.fullmatch(request.name)
+    name = graph.reviewable(versioned[1] if versioned else request.name)
+    if versioned and not (graph[name].version or "").startswith(versioned[2]):
+        raise InputError(f"{name} has changed since that version. Read it again with `proofpress show`.")
+    return name

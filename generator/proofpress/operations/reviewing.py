@@ -1,0 +1,136 @@
+"""How far a review has come, and what is left to read."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from proofpress.base.errors import InputError
+from proofpress.document.differences import Change, changes
+from proofpress.document.elision import line_count
+from proofpress.document.entries import Entries
+from proofpress.document.model import OpinionInfo
+from proofpress.document.opinions import Opinions
+from proofpress.document.report import proposal_words
+from proofpress.graph.assessment import Assessment, Assessor, Member
+from proofpress.graph.graph import Graph
+from proofpress.graph.hazards import BLOCKING, Hazard
+from proofpress.graph.reasons import Reasons
+from proofpress.graph.records import Author, Judged
+from proofpress.operations.project import Loaded, Project
+
+MARK_A_TARGET = "proofpress target NAME"
+
+
+class TargetProgress(Assessment):
+    lines_left: int
+    next: str | None
+    """The command that would bring it forward."""
+
+
+class Progress(msgspec.Struct):
+    targets: list[TargetProgress]
+    damage: list[str]
+    proposals: list[str]
+    next: str
+
+
+@dataclass(frozen=True)
+class Card:
+    """One declaration, as it is put before a reviewer."""
+
+    member: Member
+    kind: str
+    place: str
+    judged: Judged
+    remarks: list[str]
+    path: list[str]
+    hazards: list[Hazard]
+    opinions: list[OpinionInfo]
+    changes: list[Change] | None
+    """Since this reviewer's opinion on another version, if they have one."""
+
+
+def assessments(graph: Graph, target: str | None) -> list[Assessment]:
+    """Of every target, or of one declaration, which need not be marked."""
+    if target is None:
+        return Assessor(graph).targets()
+    return [Assessor(graph).assess(target if target in graph.standing.targets else graph.reviewable(target))]
+
+
+def status(project: Project, target: str | None = None) -> Progress:
+    graph = project.current().graph
+    return progress(graph, assessments(graph, target))
+
+
+def progress(graph: Graph, assessed: Sequence[Assessment]) -> Progress:
+    targets = []
+    for each in assessed:
+        left = (graph[member.name] for member in each.members if member.status != "approved")
+        lines = sum(line_count(declaration, graph.modules[declaration.module]) for declaration in left)
+        targets.append(TargetProgress(**msgspec.structs.asdict(each), lines_left=lines, next=_next(each)))
+    command = next(
+        (each.next for each in targets if each.next), "proofpress check" if targets else MARK_A_TARGET
+    )
+    standing = graph.standing
+    return Progress(targets, list(standing.damage), [*map(proposal_words, standing.proposals)], command)
+
+
+def _next(target: Assessment) -> str | None:
+    def command(*words: str) -> str:
+        return shlex.join(["proofpress", *words])
+
+    if target.state in ("missing", "damaged"):
+        return (
+            command("target", "--off", target.name)
+            if target.state == "missing"
+            else "git log -p -- '*.jsonl'"
+        )
+    if any(
+        member.read and member.version and member.status in ("unreviewed", "stale")
+        for member in target.members
+    ):
+        return command("review", target.name)
+    if blocking := [hazard.name for hazard in target.hazards if hazard.kind in BLOCKING]:
+        return command("show", blocking[0])
+    open_ = (member.name for member in target.members if member.status != "approved" or not member.read)
+    return next((command("show", name) for name in open_), None)
+
+
+def agenda(
+    loaded: Loaded, author: Author, target: str | None, approved_too: bool
+) -> tuple[int, Iterator[Card]]:
+    """How much is left for one reviewer, and each part: a target's keys, then the rest in review order."""
+    graph = loaded.graph
+    assessed = assessments(graph, target)
+    if not assessed:
+        raise InputError(f"There is no target to review. Mark one with `{MARK_A_TARGET}`.")
+    left: dict[str, tuple[Member, Assessment]] = {}
+    for assessment in assessed:
+        for member in sorted(assessment.members, key=lambda member: not member.key):
+            is_judged = any(
+                each.author.identity == author.identity for each in graph.standing.on(graph[member.name])
+            )
+            if member.version and not is_judged and (approved_too or member.status != "approved"):
+                left.setdefault(member.name, (member, assessment))
+    entries = Entries(graph, loaded.proofs_for(left), {})
+    reasons = {each.name: Reasons(graph, each.name) for each in assessed if each.members}
+    return len(left), (_card(entries, author, member, of, reasons[of.name]) for member, of in left.values())
+
+
+def _card(entries: Entries, author: Author, member: Member, target: Assessment, reasons: Reasons) -> Card:
+    graph, name = entries.graph, member.name
+    entry, judged = entries.entry(name), entries.judged(name)
+    own = [each for each in graph.standing.opinions.get(name, ()) if each.author.identity == author.identity]
+    return Card(
+        member=member,
+        kind=entry.kind,
+        place=entry.location,
+        judged=judged,
+        remarks=entry.remarks,
+        path=reasons.path(name),
+        hazards=[hazard for hazard in target.hazards if hazard.name == name],
+        opinions=Opinions(entries).infos(graph[name]),
+        changes=changes(own[-1].judged, judged) if own else None,
+    )

@@ -1,0 +1,33 @@
+"""A target's state as a small picture for a README."""
+
+from proofpress.graph.assessment import Assessment, State
+from proofpress.publish.html import render
+
+_LETTER_WIDTH = 6.2
+_PADDING = 7
+_COLOURS: dict[State, str] = {"complete": "#1f7a41", "unfinished": "#96590f"}
+_WORDS: dict[State, str] = {
+    "disputed": "has comments",
+    "unread": "not all read",
+    "unchecked": "kernel skipped",
+    "unproved": "rests on a sorry",
+    "damaged": "log damaged",
+    "missing": "target gone",
+}
+
+
+def badge(assessment: Assessment) -> bytes:
+    assumes = any(hazard.kind in ("axiom", "native") for hazard in assessment.hazards)
+    complete = "complete, with axioms" if assumes else "complete"
+    progress = (
+        complete if assessment.complete else f"{assessment.approved} of {len(assessment.members)} approved"
+    )
+    texts = ("statement review", _WORDS.get(assessment.state, progress))
+    return render(
+        "badge.svg",
+        title=f"{assessment.name}: {assessment.verdict}",
+        texts=texts,
+        widths=[round(len(text) * _LETTER_WIDTH) + 2 * _PADDING for text in texts],
+        padding=_PADDING,
+        colour=_COLOURS.get(assessment.state, "#b3261e"),
+    ).encode()

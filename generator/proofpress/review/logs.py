@@ -1,0 +1,168 @@
+"""The logs of a review folder: lines of JSON that are appended and never rewritten.
+
+A record's id is a hash of the rest of it, so a line that was edited shows as damaged.
+"""
+
+import contextlib
+import os
+import re
+import secrets
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from proofpress.base.cache import cache_folder
+from proofpress.base.digest import digest, digest_of
+from proofpress.base.errors import InputError, some_of
+from proofpress.base.files import write_atomically
+from proofpress.base.git import git
+from proofpress.graph.records import Author, Record
+from proofpress.review.replay import in_force, replaced_by
+from proofpress.review.typed_toml import FORMAT_VERSION, check_version
+
+R = TypeVar("R", bound=Record)
+
+_AGENTS = ".agent.jsonl"
+_NAMES = ("by", "name", "target", "prefix")
+
+
+@dataclass
+class Logs:
+    records: list[Record] = field(default_factory=list)
+    damage: list[str] = field(default_factory=list)
+    """Each starts with its file and line."""
+
+
+def read_logs(review: Path) -> Logs:
+    logs = Logs()
+    for file in sorted((review / "log").glob("[!.]*.jsonl")):
+        lines = file.read_bytes().removeprefix(b"\xef\xbb\xbf").split(b"\n")
+        for number, line in enumerate(lines, 1):
+            try:
+                logs.records += [_parse(line, file, number)] if line.strip() else []
+            except ValueError as error:
+                logs.damage.append(f"log/{file.name}:{number}: {error}")
+    return logs
+
+
+def _id_of(fields: dict[str, Any]) -> str:
+    text = msgspec.json.encode(fields, order="sorted").decode()
+    return digest(unicodedata.normalize("NFC", text).encode())[:24]
+
+
+def _parse(line: bytes, file: Path, number: int) -> Record:
+    if re.match(rb"<{7}|={7}|>{7}|\|{7}", line):
+        raise ValueError("this is a git conflict marker; keep the lines of both sides")
+    try:
+        fields = msgspec.json.decode(line, type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        raise ValueError("this is not a whole record in UTF-8 JSON") from None
+    if isinstance(version := fields.get("v"), int):
+        check_version(version, f"{file}:{number}")
+    claimed = fields.pop("id", None)
+    if claimed != _id_of(fields):
+        raise ValueError("the record does not match its id, so it was changed after it was written")
+    try:
+        names = {key: _recomposed(str(fields[key])) for key in _NAMES if key in fields}
+        record: Record = msgspec.convert(fields | names | {"id": claimed}, Record)
+    except msgspec.ValidationError as error:
+        raise ValueError(f"this is no record that this Proofpress knows: {error}") from None
+    if record.agent != file.name.endswith(_AGENTS):
+        raise ValueError(f"agents' records, and no others, belong in files that end in {_AGENTS}")
+    return record
+
+
+def _recomposed(name: str) -> str:
+    """Accents that an editor took apart. Lean tells other equivalent characters apart, so those stay."""
+    return re.sub(".[\u0300-\u036f]+", lambda letter: unicodedata.normalize("NFC", letter[0]), name)
+
+
+class LogWriter:
+    """Appends for one author. Use `writing`, which holds the lock."""
+
+    def __init__(self, review: Path, author: Author, private: Path) -> None:
+        self.author = author
+        self.logs = read_logs(review)
+        letters = unicodedata.normalize("NFKD", author.name).encode("ascii", "ignore").decode().lower()
+        slug = "-".join(re.findall("[a-z0-9]+", letters))[:40] or "reviewer"
+        suffix = _AGENTS if author.is_agent else ".jsonl"
+        own = re.compile(rf"log/{slug}-[0-9a-f]+{re.escape(suffix)}:")
+        if damage := [line for line in self.logs.damage if own.match(line)]:
+            remedy = f"Restore the file from git, or delete the line, in {review}."
+            raise InputError(f"Nothing is written to a damaged log:{some_of(damage)}\n{remedy}")
+        self._in_force = in_force(self.logs.records)
+        branch = git(review, "symbolic-ref", "--quiet", "HEAD")
+        self._bookmark = private / digest_of(author.identity, branch)[:32]
+        self._file = review / "log" / (self._usual_file(review) or f"{slug}-{secrets.token_hex(6)}{suffix}")
+
+    def _usual_file(self, review: Path) -> str | None:
+        """The one that this clone last wrote to on this branch. If that record is not in it, as after a
+        reset, another commit may hold a longer file of that name, which would conflict."""
+        with contextlib.suppress(OSError, ValueError):
+            name, last = self._bookmark.read_text().split()
+            if last.encode() in (review / "log" / name).read_bytes():
+                return name
+        return None
+
+    def append(self, draft: R) -> R:
+        """With its author, time, id and what it replaces filled in."""
+        now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+        record = msgspec.structs.replace(draft, at=now, by=self.author.name, agent=self.author.is_agent)
+        replaced = replaced_by(record, self._in_force)
+        record = msgspec.structs.replace(record, replaces=replaced)
+        fields = {"v": FORMAT_VERSION, **msgspec.to_builtins(record)}
+        record = msgspec.structs.replace(record, id=_id_of(fields))
+        _append(self._file, msgspec.json.encode({"id": record.id, **fields}) + b"\n")
+        self.logs.records.append(record)
+        self._in_force = [each for each in self._in_force if each.id not in replaced] + [record]
+        # Without it, the next record merely starts another file.
+        with contextlib.suppress(OSError):
+            write_atomically(self._bookmark, f"{self._file.name} {record.id}".encode())
+        return record
+
+
+def _append(file: Path, line: bytes) -> None:
+    """All of the line reaches the disk, or none of it."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with file.open("a+b", buffering=0) as log:
+        size = log.seek(0, os.SEEK_END)
+        log.seek(max(0, size - 1))
+        rest = line if log.read(1) in (b"", b"\n") else b"\n" + line
+        try:
+            while rest:
+                rest = rest[log.write(rest) :]
+            os.fsync(log.fileno())
+        except BaseException:
+            log.truncate(size)
+            raise
+    if not size and os.name == "posix":
+        folder = os.open(file.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+@contextlib.contextmanager
+def locked(review: Path) -> Iterator[Path]:
+    """Holds the review folder's lock, and gives a folder for what belongs to this clone alone."""
+    from filelock import FileLock
+
+    review.mkdir(parents=True, exist_ok=True)
+    repository = git(review, "rev-parse", "--absolute-git-dir")
+    base = Path(repository, "proofpress") if repository else cache_folder() / "clones"
+    private = base / digest(bytes(review.resolve()))[:32]
+    private.mkdir(parents=True, exist_ok=True)
+    with FileLock(private / "lock"):
+        yield private
+
+
+@contextlib.contextmanager
+def writing(review: Path, author: Author) -> Iterator[LogWriter]:
+    with locked(review) as private:
+        yield LogWriter(review, author, private)

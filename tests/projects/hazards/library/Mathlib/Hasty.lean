@@ -1,0 +1,1 @@
+theorem Library.hasty : 1 = 1 := rfl
