@@ -1,6 +1,6 @@
 """Times the commands on a built project, as a user runs them.
 
-python benchmarks/timing.py PROJECT [--root MODULE] [--scope QUERY] [--runs N] [--weasyprint]
+python benchmarks/timing.py PROJECT [--root MODULE] [--scope QUERY] [--target NAME] [--runs N] [--weasyprint]
 
 Each run starts from a cache that holds only the compiled reader. The figures are medians.
 """
@@ -65,11 +65,27 @@ def one_run(scratch: Path, project: list[str], scope: str, weasyprint: bool) -> 
     return costs
 
 
+def review_run(scratch: Path, project: list[str], target: str) -> dict[str, Cost]:
+    """In a review folder of its own, after `one_run` has filled the cache."""
+    forget(scratch, "review")
+    project = [*project, f"--review={scratch / 'review'}"]
+    measure("target", target, "--as=Benchmark", *project)
+    return {
+        "`export --target` to PDF": measure(
+            "export", "--target", target, "-o", str(scratch / "a.pdf"), *project
+        ),
+        "`comment`, which keeps the build": measure("comment", target, "-m?", "--as=Benchmark", *project),
+        "`approve`, the build kept": measure("approve", target, "--as=Benchmark", *project),
+        "`status`": measure("status", *project),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("project", type=Path)
     parser.add_argument("--root", action="append", default=[])
     parser.add_argument("--scope", default="all except external", help="what the PDF holds")
+    parser.add_argument("--target", help="a theorem, to time the commands of a review")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--weasyprint", action="store_true")
     arguments = parser.parse_args()
@@ -82,12 +98,14 @@ def main() -> None:
         Toolchain.find(arguments.project).program("Reader")
         print(f"Compiling the reader took {time.perf_counter() - start:.0f} s.\n")
         for _ in range(arguments.runs):
-            for title, cost in one_run(scratch, project, arguments.scope, arguments.weasyprint).items():
+            costs = one_run(scratch, project, arguments.scope, arguments.weasyprint)
+            costs |= review_run(scratch, project, arguments.target) if arguments.target else {}
+            for title, cost in costs.items():
                 samples[title].append(cost)
         size = sum(file.stat().st_size for file in (scratch / "site").rglob("*") if file.is_file())
     print("| Work | CPU s | Wall s | Peak MB |\n|---|--:|--:|--:|")
-    for title, costs in samples.items():
-        cpu, wall, megabytes = map(statistics.median, zip(*costs, strict=True))
+    for title, measured in samples.items():
+        cpu, wall, megabytes = map(statistics.median, zip(*measured, strict=True))
         print(f"| {title} | {cpu:.1f} | {wall:.1f} | {megabytes:,.0f} |")
     print(f"\nThe site is {size / 1e6:.1f} MB.")
 

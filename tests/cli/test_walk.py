@@ -37,7 +37,7 @@ def test_keys_come_first_and_one_key_decides_each(started):
 def test_for_a_stale_opinion_only_the_change_is_shown(completed):
     completed.edit("Demo.lean", "  high : Nat", "  high : Nat := 7").edit("Demo.lean", ":= low)", ":= high)")
     output = completed.lake_build().record("review", "main", keys="sss").stdout
-    assert "high : Nat {+:= 7+}" in re.sub(r"\+\}(\s*)\{\+", r"\1", output).replace("{+ ", " {+")
+    assert "high : Nat{+ := 7+}" in output
     assert "structure Pair where" not in output
     assert "Its text is the same" in output
     assert "[-instAddPair-]" in output

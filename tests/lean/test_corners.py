@@ -72,6 +72,11 @@ def test_the_notation_that_a_statement_is_written_in(corners, theorem, commands)
     assert notation_behind(corners, theorem) == set(commands)
 
 
+def test_a_coercion_is_in_the_tcb_though_no_term_refers_to_it(corners):
+    assert untrusted_tcb(corners, "Generated.applied") == {"Generated.Map", "Generated.mapAsFunction"}
+    assert untrusted_tcb(corners, "Generated.projected") == {"Generated.Map"}
+
+
 def test_notation_brings_in_what_it_expands_to(corners):
     assert "macro_rules | `(inner%) => `(twice 1)" in notation_behind(corners, "Notation.nested_user")
     assert "Notation.quoted" in untrusted_tcb(corners, "Notation.elab_user")
@@ -142,6 +147,7 @@ def test_definitions_lose_their_proofs_and_no_data(corners, entries):
     [
         ("Cuts.chosen", "Classical.choose (… : ∃ keepWitness, 4 < keepWitness)"),
         ("Cuts.inferred", "⟨_, (… : 0 < 5)⟩"),
+        ("Cuts.readFromAProof", "boundOf (… : 0 < 5)"),
         ("Cuts.bySteps", "refine ⟨keepN + 1, ?_⟩\n  …"),
         ("Cuts.commented", "-- the value follows\n  := …"),
         ("Cuts.unfinishedData", ":= sorry"),

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from proofpress.graph.assessment import Assessor
-from support.projects import SAMPLES
+from support.projects import SAMPLES, LeanProject
 
 CASE = re.compile(r"/-- Hazards:(.*)-/\ntheorem (\S+)")
 CASES = [
@@ -40,6 +40,8 @@ def test_the_kinds_that_a_theorem_has(hazards, module, offset, kinds):
         ("Notation.minus_taken", "Notation.", "takes over `-`"),
         ("Notation.library_symbol_taken", "Notation.", "takes over `ℕ`"),
         ("Notation.new_symbol", "Notation.", "The project defines"),
+        ("Takeovers.by_an_attribute", "Takeovers.divides", "takes over `∣`"),
+        ("Instances.by_a_coercion", "Instances.dropSign", "`Coe Int ℕ`"),
         ("Instances.on_outside_types", "Instances.reversed", "`LT ℕ`"),
         ("Shadows.of_a_library", "Shadows.Even", "expect `Even`"),
         ("Shadows.of_an_exported_name", "Shadows.max", "expect `Max.max`"),
@@ -69,3 +71,21 @@ def test_approvals_complete_a_target_with_an_axiom_but_not_with_a_sorry_or_a_ski
     assert hazards.status(targets[0], *review)["verdict"].startswith(
         "Complete, assuming 1 non-standard axiom."
     )
+
+
+def test_dropping_a_weak_argument_does_not_hide_a_kernel_skip(tmp_path):
+    weak = '\nweakLeanArgs = ["-Ddebug.skipKernelTC=true"]'
+    project = LeanProject.made(tmp_path, {"Demo.lean": "theorem main : 1 = 1 := rfl"})
+    project.edit("lakefile.toml", 'name = "Demo"', 'name = "Demo"' + weak).lake_build()
+    assert project.edit("lakefile.toml", weak, "").lake_build().status("main")["state"] == "unchecked"
+
+
+def test_an_unproved_replacement_of_compiled_code_is_a_sorry(tmp_path):
+    source = """def one (_ : Nat) := 1
+def two (_ : Nat) := 2
+@[csimp] theorem swap : @one = @two := sorry
+theorem main : one 0 = 2 := by native_decide
+theorem other : one 0 = 1 := rfl"""
+    project = LeanProject.made(tmp_path, {"Demo.lean": source}).lake_build()
+    assert project.status("main")["hazards"][0]["name"] == "swap"
+    assert [project.status(name)["state"] for name in ("main", "other")] == ["unproved", "unfinished"]

@@ -6,6 +6,8 @@ from support.projects import LeanProject
 
 KEPT = {
     "layout": ("def x (n : Nat) := n + 1", "/-- Doc. -/\ndef x (n : Nat) :=\n  -- why\n  (n  +  1)"),
+    "place_of_a_panic": ('def x : Nat := panic! "a"', '-- above\ndef x : Nat :=\n  panic! "a"'),
+    "place_of_a_sorry": ("def x : Nat := sorry", "-- above\ndef x : Nat :=\n  sorry"),
     "binders": ("def x (n : Nat) := fun m => n + m", "def x (a b : Nat) := a + b"),
     "proof": ("theorem x : 1 = 1 := rfl", "theorem x : 1 = 1 := by omega"),
     "inner_proof": ("def x : Fin 3 := ⟨1, by decide⟩", "def x : Fin 3 := ⟨1, by omega⟩"),

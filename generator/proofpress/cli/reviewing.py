@@ -92,9 +92,11 @@ def _hazard_counts(target: "TargetProgress") -> str:
 def _details(target: "TargetProgress") -> Iterator[str]:
     yield ""
     for member in target.members:
-        yield terminal.field(
-            member.status if member.read else "not read", member.name + "  (key)" * member.key
+        is_short = member.approvals and member.status in ("unreviewed", "stale")
+        notes = "  (key)" * member.key + f"  ({counted(member.approvals, 'approval')} so far)" * bool(
+            is_short
         )
+        yield terminal.field(member.status if member.read else "not read", member.name + notes)
     for hazard in target.hazards:
         yield "\n" + terminal.field(hazard.kind, f"{' → '.join(hazard.path)}\n{hazard.explanation}")
 

@@ -46,6 +46,8 @@ def walk(project: Project, author: Author, target: str | None, approved_too: boo
 def _show(card: Card, whole: bool) -> None:
     if whole:
         terminal.echo("\n".join([*terminal.judged_lines(card.judged), *card.remarks]))
+        if card.plain:
+            terminal.echo(terminal.field("No notation", card.plain))
     else:
         _show_changes(card.changes or [])
     if card.path[1:]:

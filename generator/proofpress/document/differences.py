@@ -22,9 +22,14 @@ def changes(then: Judged, now: Judged) -> list[Change]:
         "Docstring": (then.doc, now.doc),
         "Source": (then.source, now.source),
         "Elaborated": (then.statement, now.statement),
-        "Refers to": ("\n".join(sorted(then.names)), "\n".join(sorted(now.names))),
     }
-    return [Change(what, lines) for what, pair in texts.items() if (lines := list(_differing(*pair)))]
+    found = {what: list(_differing(*pair)) for what, pair in texts.items()}
+    moved: list[Piece] = [
+        ("removed", ", ".join(sorted({*then.names} - {*now.names}))),
+        ("added", ", ".join(sorted({*now.names} - {*then.names}))),
+    ]
+    found["Refers to"] = [[piece] for piece in moved if piece[1]]
+    return [Change(what, lines) for what, lines in found.items() if lines]
 
 
 def _differing(old: str, new: str) -> Iterator[list[Piece]]:

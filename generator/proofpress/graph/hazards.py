@@ -50,6 +50,9 @@ class Inspector:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self._unchecked = [d.name for d in graph.declarations.values() if "skips_kernel" in d.flags]
+        self._replacements = [
+            d for d in graph.declarations.values() if "csimp" in d.flags and d.nonstandard_axioms
+        ]
         self._of_meaning = functools.cache(lambda name: list(_in_meaning(graph[name])))
         self._of_text = functools.cache(lambda name: list(self._in_text(graph[name])))
 
@@ -58,7 +61,7 @@ class Inspector:
         axioms = [self.graph[name] for name in members if self.graph[name].kind == "axiom"]
         # The other members are the code that implements notation, which is no part of what is said.
         roots = [reasons.target, *(each.name for each in axioms)]
-        said = closure(roots, lambda name: self.graph.references(name, STATEMENT | BODY))
+        said = closure(roots, self._says)
         meant = [name for name in members if name in said]
         findings = [
             *self._sorries(reasons, members),
@@ -68,6 +71,7 @@ class Inspector:
                 for each in axioms
                 if each.name != SORRY and each.nonstandard_axioms
             ),
+            *self._unproved_replacements(axioms),
             *self._notation(members, meant),
             *self._instances(meant),
             *self._shadows(meant),
@@ -75,7 +79,16 @@ class Inspector:
             *(finding for name in members for finding in self._of_text(name)),
         ]
         findings.sort(key=lambda finding: KINDS.index(finding[0]))
-        return [Hazard(kind, name, reasons.path(name), explanation) for kind, name, explanation in findings]
+        return [
+            Hazard(kind, name, reasons.path(name) or [reasons.target, name], explanation)
+            for kind, name, explanation in findings
+        ]
+
+    def _says(self, name: str) -> list[str]:
+        """An instance that is notation is a coercion."""
+        written_in = (self.graph[used] for used in self.graph.references(name, NOTATION))
+        coercions = [each.name for each in written_in if each.about and self.graph[name].kind != "notation"]
+        return self.graph.references(name, STATEMENT | BODY) + coercions
 
     def _sorries(self, reasons: Reasons, members: Sequence[str]) -> Iterator[Finding]:
         if SORRY not in members:
@@ -100,10 +113,10 @@ class Inspector:
 
     def _axiom(self, axiom: Declaration, reasons: Reasons) -> Finding:
         statement = _claim(axiom)
-        is_per_use = "._native." in axiom.plain_name and axiom.span is None and statement.endswith("= true")
-        if not is_per_use and axiom.name not in _COMPILER_AXIOMS:
+        if not _trusts_the_compiler(axiom):
             return "axiom", axiom.name, f"It is assumed without proof: `{statement}`."
-        evaluated = [axiom.name] if is_per_use else reasons.kernel.keys() & self.graph.users[axiom.name]
+        is_shared = axiom.name in _COMPILER_AXIOMS
+        evaluated = reasons.kernel.keys() & self.graph.users[axiom.name] if is_shared else [axiom.name]
         reached = closure(evaluated, lambda name: self.graph.references(name, KERNEL))
         replaced = [n for n in reached if {"implemented_by", "extern"}.intersection(self.graph[n].flags)]
         explanation = f"The proof trusts Lean's compiler, and not its kernel, for `{statement}`."
@@ -112,10 +125,18 @@ class Inspector:
             explanation += f" That runs other code, by `implemented_by` or `extern`, in place of {names}."
         return "native", axiom.name, explanation
 
+    def _unproved_replacements(self, axioms: Sequence[Declaration]) -> Iterator[Finding]:
+        """No term refers to a `csimp` lemma, yet it decides what the compiler runs."""
+        for lemma in self._replacements if any(map(_trusts_the_compiler, axioms)) else ():
+            explanation = f"It has the compiler run other code, and is not proved: `{_claim(lemma)}`."
+            yield "sorry" if SORRY in lemma.axioms else "native", lemma.name, explanation
+
     def _notation(self, members: Sequence[str], meant: Sequence[str]) -> Iterator[Finding]:
         """A tactic is left out, and so is a rule that only gives a project's syntax its meaning."""
         graph = self.graph
-        notations = (graph[name] for name in members if graph[name].kind == "notation")
+        notations = (
+            d for d in map(graph.__getitem__, members) if d.kind == "notation" or "interprets" in d.flags
+        )
         written: dict[str, list[str]] = {each.name: [] for each in notations if "tactic" not in each.flags}
         for user in (name for name in meant if graph[name].shows_text):
             for used in written.keys() & graph.references(user, NOTATION):
@@ -148,7 +169,7 @@ class Inspector:
         def unfolded(used: str) -> list[str]:
             return graph.references(used, STATEMENT | BODY) if graph[used].kind == "abbrev" else []
 
-        about = closure(graph.references(name, STATEMENT), unfolded)
+        about = closure(graph[name].about or graph.references(name, STATEMENT), unfolded)
         return all(graph[used].kind == "abbrev" or graph.home(used) != graph.home(name) for used in about)
 
     def _is_found_unnamed(self, name: str, members: Sequence[str]) -> bool:
@@ -197,6 +218,12 @@ def _in_meaning(member: Declaration) -> Iterator[Finding]:
     if names := member.auto_bound:
         effect = f"Lean made a variable of {'each' if names[1:] else 'it'}, as it would of a misspelt name."
         yield "auto-bound", member.name, f"Its text never binds {quoted(names, len(names))}. {effect}"
+
+
+def _trusts_the_compiler(axiom: Declaration) -> bool:
+    """Lean makes an axiom for each use. One that a text declares under such a name is an ordinary one."""
+    is_made = "._native." in axiom.plain_name and axiom.span is None and _claim(axiom).endswith("= true")
+    return is_made or axiom.name in _COMPILER_AXIOMS
 
 
 def _claim(declaration: Declaration) -> str:

@@ -79,6 +79,8 @@ class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
     """Each declaration that its text names, with an outside one that the same spelling fits."""
     takes_over: tuple[str, ...] = ()
     """Of a notation, the symbols that have a meaning outside."""
+    about: tuple[str, ...] | None = None
+    """Of an instance on particular types, those and its class."""
 
     @property
     def plain_name(self) -> str:

@@ -18,7 +18,6 @@ _ASSUMPTIONS = {
 
 
 class Regression(NamedTuple):
-    kind: str
     target: str | None
     explanation: str
 
@@ -37,19 +36,19 @@ def _of_the_review(before: Standing, after: Standing) -> Iterator[Regression]:
     for record in before.records:
         if record.id not in present:
             whose = f"The record {record.id}, made by {record.by} on {record.at[:10]},"
-            yield Regression("log", None, f"{whose} was edited or removed. Restore it from git.")
+            yield Regression(None, f"{whose} was edited or removed. Restore it from git.")
     for target in before.targets:
         if target not in after.targets:
-            yield Regression("target", target, "It is no longer a target.")
+            yield Regression(target, "It is no longer a target.")
     for prefix in after.trust.prefixes:
         if prefix not in before.trust.prefixes:
-            yield Regression("trust", None, f"`{prefix}` is newly trusted.")
+            yield Regression(None, f"`{prefix}` is newly trusted.")
     if after.policy.approvals < before.policy.approvals:
-        yield Regression("trust", None, "The policy needs fewer approvals.")
+        yield Regression(None, "The policy needs fewer approvals.")
     if before.policy.reviewers is not None and not (
         after.policy.reviewers is not None and after.policy.identities <= before.policy.identities
     ):
-        yield Regression("trust", None, "The policy counts the opinions of more people.")
+        yield Regression(None, "The policy counts the opinions of more people.")
 
 
 def _of_a_target(before: Graph, after: Graph, then: Assessment, now: Assessment) -> Iterator[Regression]:
@@ -66,18 +65,12 @@ def _of_a_target(before: Graph, after: Graph, then: Assessment, now: Assessment)
     known |= {("sorry", hazard.name, False) for hazard in then.hazards if hazard.kind == "sorry"}
     for hazard in now.hazards:
         if hazard.kind in _ASSUMPTIONS and identity(after, hazard) not in known:
-            yield Regression(
-                hazard.kind, now.name, f"It rests on a new {_ASSUMPTIONS[hazard.kind]}: `{hazard.name}`."
-            )
+            yield Regression(now.name, f"It rests on a new {_ASSUMPTIONS[hazard.kind]}: `{hazard.name}`.")
     was = {member.name: member for member in then.members}
     kept = [(was[member.name], member) for member in now.members if member.name in was]
     if lost := [new.name for old, new in kept if old.status == "approved" != new.status]:
-        yield Regression("coverage", now.name, f"No longer approved: {quoted(lost, 20)}.")
+        yield Regression(now.name, f"No longer approved: {quoted(lost, 20)}.")
     elif lost := [new.name for old, new in kept if old.beneath and not new.beneath]:
-        yield Regression(
-            "coverage", now.name, f"No longer approved with everything beneath: {quoted(lost, 20)}."
-        )
+        yield Regression(now.name, f"No longer approved with everything beneath: {quoted(lost, 20)}.")
     if hidden := sorted((was.keys() & after.tcb([now.name])) - {member.name for member in now.members}):
-        yield Regression(
-            "trust", now.name, f"Trusted now, and so out of the review set: {quoted(hidden, 20)}."
-        )
+        yield Regression(now.name, f"Trusted now, and so out of the review set: {quoted(hidden, 20)}.")

@@ -240,6 +240,8 @@ class _Assembly:
                 for used, (hidden, module) in shadows
                 if self.reads(used.module) and self.home(module) not in ("", self.home(used.module))
             ),
+            about=declared.about
+            and tuple(self.names[_key(reading.targets[index])] for index in declared.about),
             takes_over=tuple(symbol for symbol, module in declared.takeovers if self.home(module) != home),
         )
 

@@ -55,6 +55,7 @@ class Declared(msgspec.Struct, gc=False):
     """A target, and the name and module of what it hides."""
     takeovers: tuple[tuple[str, str], ...]
     """A symbol, and the module that gave it a meaning before."""
+    about: tuple[int, ...] | None
     lenders: tuple[tuple[str, str | None], ...]
     """The module of each helper that it uses, and the constant that the helper was made for."""
 

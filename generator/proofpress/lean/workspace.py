@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import msgspec
@@ -13,6 +14,7 @@ from proofpress.base.cache import code_digest
 from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError, did_you_mean, nearest, some_of
 from proofpress.base.files import read_text
+from proofpress.graph.lexer import tokens
 from proofpress.graph.model import Origin
 from proofpress.graph.names import is_under, unescaped
 from proofpress.graph.walks import used_first
@@ -44,6 +46,12 @@ class _Reply(msgspec.Struct):
 
 def _path(folder: Path, module: str, suffix: str) -> Path:
     return folder / ("/".join(unescaped(module)) + suffix)
+
+
+def _sets_switch(text: str) -> bool:
+    stream = tokens(text) if "skipKernelTC" in text else ()
+    words = [word for kind, word in stream if kind not in ("text", "comment", "doc")]
+    return ("debug.skipKernelTC", "true") in pairwise(words)
 
 
 class Workspace:
@@ -179,11 +187,18 @@ class Workspace:
         return Source(module, str(_path(self.toolchain.source_folder(module), module, ".lean")))
 
     def skips_kernel(self, module: str) -> bool:
-        """By Lake's options."""
-        options = self.source(module).options
-        return any(
-            name.removeprefix("weak.") == "debug.skipKernelTC" and value == "true" for name, value in options
-        )
+        """Anywhere in a module that is not read."""
+        return module in self._skipping
+
+    @cached_property
+    def _skipping(self) -> set[str]:
+        switched = {("debug.skipKernelTC", "true"), ("weak.debug.skipKernelTC", "true")}
+        return {
+            each.name
+            for each in self.sources.values()
+            if each.package
+            and (switched.intersection(each.options) or _sets_switch(read_text(Path(each.file))))
+        }
 
     def ilean(self, module: str) -> Path:
         return Path(self.source(module).ilean or _path(self.toolchain.library_folder, module, ".ilean"))

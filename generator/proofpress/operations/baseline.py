@@ -35,12 +35,14 @@ def graph_at(project: Project, reference: str) -> Graph:
             return Path(scratch, "tree", *path.resolve().parts[1:])
 
         index = Path(scratch, "index")
-        for step_ in (("read-tree", commit), ("checkout-index", "--all", f"--prefix={then(top)}/")):
-            if git(top, *step_, index=index) is None:
-                raise InputError(f"git cannot check out {reference}. Fetch it in full.")
+        git(top, "read-tree", commit, index=index)
+        if (
+            not index.exists()
+            or git(top, "checkout-index", "--all", f"--prefix={then(top)}/", index=index) is None
+        ):
+            raise InputError(f"git cannot check out {reference}. Fetch it in full.")
         review = then(project.review.path)
-        watched = [f":(top,glob)**/{pattern}" for pattern in package.SOURCES]
-        if git(top, "diff", "--quiet", commit, "--", *watched) is not None and _all_tracked(top):
+        if _has_the_same_sources(top, commit):
             return Project(project.folder, review, project.chosen_roots).compiled().graph
         earlier = Project(then(project.folder), review, project.chosen_roots)
         if not package.is_package(earlier.folder):
@@ -55,11 +57,10 @@ def graph_at(project: Project, reference: str) -> Graph:
         return Graph(build, earlier.standing)
 
 
-def _all_tracked(top: Path) -> bool:
-    return (
-        git(top, "ls-files", "--others", "--exclude-standard", "--", "*.lean", ":(exclude,glob)**/.lake/**")
-        == ""
-    )
+def _has_the_same_sources(top: Path, commit: str) -> bool:
+    watched = [*(f":(glob)**/{pattern}" for pattern in package.SOURCES), ":(exclude,glob)**/.lake/**"]
+    untracked = git(top, "ls-files", "--others", "--exclude-standard", "--", *watched)
+    return untracked == "" and git(top, "diff", "--quiet", commit, "--", *watched) is not None
 
 
 def _compiled(earlier: Project, present: Project, reference: str) -> Build:

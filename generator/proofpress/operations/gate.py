@@ -1,5 +1,7 @@
 """The gate for CI."""
 
+import shlex
+
 import msgspec
 
 from proofpress.graph.assessment import Assessment, Assessor
@@ -41,10 +43,9 @@ def check(project: Project, since: str | None = None) -> Check:
         if target.state == "missing" or not (since or target.complete):
             failures.append(Failure(target.name, target.verdict, _obstacles(target), target.next))
     if since:
-        commands = {target.name: target.next for target in targets}
-        for kind, name, explanation in regressions(graph_at(project, since), graph, assessed):
+        for name, explanation in regressions(graph_at(project, since), graph, assessed):
             failures.append(
-                Failure(name, explanation, command=commands.get(name or "") if kind == "coverage" else None)
+                Failure(name, explanation, command=name and shlex.join(["proofpress", "status", name]))
             )
     return Check(not failures, failures, targets, since)
 

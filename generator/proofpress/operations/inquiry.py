@@ -89,7 +89,7 @@ def show(project: Project, name: str) -> Description:
         flags=[
             flag
             for flag in declaration.flags
-            if flag not in ("proof", "holds_proof", "class_valued", "tactic")
+            if flag not in ("proof", "holds_proof", "class_valued", "tactic", "interprets")
         ],
         external=module.origin != "project",
         trusted=declaration.name in graph.trusted,

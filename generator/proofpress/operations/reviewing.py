@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 import msgspec
 
@@ -44,6 +45,7 @@ class Card:
     kind: str
     place: str
     judged: Judged
+    plain: str | None
     remarks: list[str]
     path: list[str]
     hazards: list[Hazard]
@@ -115,22 +117,26 @@ def agenda(
             if member.version and not is_judged and (approved_too or member.status != "approved"):
                 left.setdefault(member.name, (member, assessment))
     entries = Entries(graph, loaded.proofs_for(left), {})
+    plain = loaded.plain_forms([graph[name] for name in left if graph[name].kind != "notation"])
     reasons = {each.name: Reasons(graph, each.name) for each in assessed if each.members}
-    return len(left), (_card(entries, author, member, of, reasons[of.name]) for member, of in left.values())
 
+    def card(member: Member, target: Assessment) -> Card:
+        name = member.name
+        entry, judged = entries.entry(name), entries.judged(name)
+        own = [
+            each for each in graph.standing.opinions.get(name, ()) if each.author.identity == author.identity
+        ]
+        return Card(
+            member=member,
+            kind=entry.kind,
+            place=entry.location,
+            judged=judged,
+            plain=plain.get(name),
+            remarks=entry.remarks,
+            path=reasons[target.name].path(name),
+            hazards=[hazard for hazard in target.hazards if hazard.name == name],
+            opinions=Opinions(entries).infos(graph[name]),
+            changes=changes(own[-1].judged, judged) if own else None,
+        )
 
-def _card(entries: Entries, author: Author, member: Member, target: Assessment, reasons: Reasons) -> Card:
-    graph, name = entries.graph, member.name
-    entry, judged = entries.entry(name), entries.judged(name)
-    own = [each for each in graph.standing.opinions.get(name, ()) if each.author.identity == author.identity]
-    return Card(
-        member=member,
-        kind=entry.kind,
-        place=entry.location,
-        judged=judged,
-        remarks=entry.remarks,
-        path=reasons.path(name),
-        hazards=[hazard for hazard in target.hazards if hazard.name == name],
-        opinions=Opinions(entries).infos(graph[name]),
-        changes=changes(own[-1].judged, judged) if own else None,
-    )
+    return len(left), starmap(card, left.values())

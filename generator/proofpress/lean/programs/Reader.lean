@@ -91,7 +91,7 @@ def Reading.toJson (reading : Reading) (project : Project) (closure : AxiomClosu
     ("names", Lean.toJson (this.names.map number)), ("shape", this.shape), ("gaps", Lean.toJson this.gaps),
     ("unwritten", this.unwritten), ("auto_bound", Lean.toJson this.autoBound),
     ("shadows", Lean.toJson <| this.shadows.map fun (name, hidden) => (number name, hidden, library.moduleOf hidden)),
-    ("takeovers", Lean.toJson this.takeovers),
+    ("about", Lean.toJson <| this.about.map (·.filter this.uses.contains |>.map number)), ("takeovers", Lean.toJson this.takeovers),
     ("lenders", Lean.toJson (this.lent.toList.map fun name => (library.moduleOf name, library.ownerOf? name)).eraseDups)]
   let folded := reading.folded.map fun (name, owner) => Json.mkObj (("owner", number owner) :: identity name)
   return (Json.mkObj [("targets", .arr described), ("declarations", .arr declarations),
@@ -120,6 +120,7 @@ unsafe def serve (env : Environment) (mathlib : Array Name) : IO Unit := do
   let project : Project := {
     library with
     tables := ← Runtime.markPersistent (← Tables.load env)
+    coercions := ← Runtime.markPersistent (Coercions.ofEnvironment env)
     builtinSymbols := ← Parser.builtinTokenTable.get
     rules := ← Runtime.markPersistent (Rules.ofEnvironment env)
     subsingletons := ``Decidable :: [`Fintype, `Unique].filter (mathlib.contains <| library.moduleOf ·) }

@@ -105,7 +105,10 @@ def withCompiledFiles (module : Lake.Module) (native : Bool) (source : Source) :
   let data := #[some built.olean, built.oleanServer?, built.oleanPrivate?].filterMap id
   let code := #[built.irSig?, built.ir?].filterMap id
   let setup ← if native then (← module.setup.fetch).wait? else pure none
+  -- Lake does not compile again when a weak argument is dropped, but its log keeps the command.
+  let skipped := (← IO.FS.readFile module.traceFile |>.toBaseIO).toOption.any (·.contains "debug.skipKernelTC=true")
   return { source with
+    options := source.options ++ if skipped then #[("debug.skipKernelTC", "true")] else #[]
     artifacts := #[data.map (·.path), code.map (·.path)]
     ilean := built.ilean.path
     dynlibs := (setup.map (·.dynlibs)).getD #[]

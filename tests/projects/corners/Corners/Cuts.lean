@@ -13,6 +13,17 @@ def bySteps (keepN : Nat) : { m : Nat // keepN < m } := by
   have cutStep := Nat.lt_succ_self keepN
   exact cutStep
 
+structure Positive where
+  value : Nat
+  law : 0 < value
+def oneTacticForBoth : Positive := by
+  refine ⟨?_, ?_⟩ <;> first | exact (fun keepShared => keepShared) 7 | decide
+def settledByAProof : Positive := by
+  apply Positive.mk
+  exact Nat.zero_lt_succ ((fun keepSettled => keepSettled) 7)
+def boundOf {n : Nat} (_ : 0 < n) : Nat := n
+def readFromAProof : Nat := boundOf cutPositive
+
 def withHave (keepK : Nat) : Fin 5 :=
   have keepName : 0 < 5 := cutPositive
   ⟨0, keepName⟩

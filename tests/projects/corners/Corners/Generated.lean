@@ -18,6 +18,12 @@ def usual : Nat := 3
 
 theorem ext_user (a b : Card) (h : a.suit = b.suit) (k : a.rank = b.rank) : a = b := Card.ext h k
 
+structure Map where
+  run : Nat → Nat
+instance mapAsFunction : CoeFun Map fun _ => Nat → Nat := ⟨Map.run⟩
+theorem applied (f : Map) : f 0 = f 0 := rfl
+theorem projected (f : Map) : f.run 0 = f.run 0 := rfl
+
 def seed : Nat := 9
 
 macro "pair" : command =>

@@ -60,6 +60,19 @@ structure Point where
 instance : LT Point := ⟨fun a b => a.x < b.x⟩
 /-- Hazards: -/
 theorem on_its_own_type (a : Point) : ¬ a < a := Nat.lt_irrefl _
+class Tag : Prop
+instance : Tag := ⟨⟩
+section
+local instance (priority := high) [Tag] : Mul Nat := ⟨Nat.add⟩
+/-- Hazards: instance -/
+theorem behind_a_hypothesis : (2 : Nat) * 3 = 5 := rfl
+end
+def Square (n : Nat) : Prop := ∃ k, k * k = n
+instance dropSign : Coe Int Nat := ⟨Int.natAbs⟩
+/-- Hazards: instance -/
+theorem by_a_coercion : Square (-4 : Int) := ⟨2, rfl⟩
+/-- Hazards: -/
+theorem with_no_coercion : Square (-4 : Int).natAbs := ⟨2, rfl⟩
 class Sized (α : Type) where
   size : Nat
 instance : Sized Nat := ⟨1⟩
@@ -85,6 +98,13 @@ def Nat.gcd (_ _ : Nat) : Nat := 1
 /-- Hazards: shadow -/
 theorem of_a_dotted_name : Nat.gcd 2 2 = 1 := rfl
 end Shadows
+
+def Library.Int := Nat
+namespace Exports
+export Library (Int)
+/-- Hazards: shadow -/
+theorem through_an_export (a : Int) : a = a := rfl
+end Exports
 
 namespace AutoBound
 /-- Hazards: auto-bound -/

@@ -1,6 +1,7 @@
 import Lean
 import Mathlib.Hasty
 import Mathlib.Imitation
+import Mathlib.Sloppy
 
 /-! Each docstring that starts with `Hazards:` lists every kind that its theorem has as a target. -/
 namespace Proofs
@@ -37,5 +38,7 @@ theorem by_a_tactic_whose_code_is_unfinished : 1 = 1 := by close_it
 
 /-- Hazards: kernel-skip -/
 theorem from_a_hasty_library : 1 = 1 := Library.hasty
+/-- Hazards: kernel-skip -/
+theorem from_a_sloppy_library : 1 = 1 := Library.sloppy
 
 end Proofs

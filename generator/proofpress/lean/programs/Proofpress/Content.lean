@@ -140,6 +140,12 @@ def reference (owner name : Name) (levels : List Level) : M Nat := do
     ((writtenName name).replacePrefix (writtenName owner) .anonymous).toString
   emit s!"c {target} {member.quote} {levels.map (level context.owner.levelParams)}"
 
+/-- `panic!` and `sorry` are given their place in the text, which is layout. -/
+def withoutPlace (function : Expr) (arguments : Array Expr) : Array Expr :=
+  let count := if function.isConstOf ``panicWithPosWithDecl then 4 else if function.isConstOf ``panicWithPos then 3
+    else if function.isConstOf ``sorryAx then 1 else 0
+  if count == 0 then arguments else arguments.take 2 ++ arguments.drop (2 + count)
+
 def underBinder (entry : Expr) (nature : Nature) (kept : Bool) (action : M Nat) : M Nat := do
   let outer ← modifyGet fun state => (state.open, { state with «open» := {} })
   let result ← withReader (fun context => { context with
@@ -185,7 +191,7 @@ partial def data (expr : Expr) : M Nat := do
     -- The tactic that fills an argument in is no part of its type.
     if expr.isAppOfArity ``autoParam 2 then return ← term expr.appFn!.appArg!
     let mut line := s!"a {← data expr.getAppFn}"
-    for argument in expr.getAppArgs do line := s!"{line} {← term argument}"
+    for argument in withoutPlace expr.getAppFn expr.getAppArgs do line := s!"{line} {← term argument}"
     emit line
   | .fvar _ | .mvar _ => emit "?"
 

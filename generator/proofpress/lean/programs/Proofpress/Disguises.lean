@@ -15,16 +15,14 @@ namespace Proofpress
 def Grammar.shadows (grammar : Grammar) (declaration : Name) (scope : Scope) (names : Array Name)
     (used : Array Name) : Array (Name × Name) :=
   let env := grammar.library.env
-  let enclosing (space : Name) := space.components.scanl (· ++ ·) .anonymous
-  let opened := scope.opened.toList.flatMap fun name => (enclosing scope.namespace).map (· ++ name)
-  let spaces := (enclosing (writtenName declaration).getPrefix ++ enclosing scope.namespace ++ opened).eraseDups
   let isImported (name : Name) := (env.getModuleIdxFor? name).any fun (index : ModuleIdx) => grammar.visible.contains index
   let byEnding := used.groupByKey lastComponent
   names.flatMap fun name => (byEnding.getD (lastComponent name) #[]).flatMap fun constant => Id.run do
-    let meanings := spaces.map (· ++ name)
-    unless meanings.contains (writtenName constant) do return #[]
+    let meanings := scope.meanings (writtenName declaration) name
+    let aliases := meanings.flatMap (getAliases env · name.isAtomic)
+    unless (meanings ++ aliases).contains (writtenName constant) do return #[]
     let reachable := (meanings.filter fun other => other == name || !(name.isAtomic && isProtected env other))
-      ++ meanings.flatMap (getAliases env · name.isAtomic)
+      ++ aliases
     -- Where the text means both, Lean has told them apart and neither is hidden.
     let isHidden (other : Name) := isImported other && !used.contains other && !(env.find? other).any isSyntaxDescription
     return (reachable.eraseDups.filter isHidden).toArray.map (constant, ·)
@@ -68,8 +66,8 @@ def Grammar.takeovers (grammar : Grammar) (parsers : Entries ParserExtension.Ent
   if isSyntaxDescription info then
     let homes := (symbolsOf (valueOf info)).mapM fun symbol => (symbolHome? grammar parsers builtin symbol).map (symbol, ·)
     return homes.getD #[]
-  return (grammar.interpreted info).filterMap fun kind => do
-    let parser ← library.env.find? kind
+  return (grammar.interpreted info).map fun kind => Id.run do
+    let some parser := library.env.find? kind | return (if kind == anyKind then "built-in syntax" else kind.toString, `Lean)
     let symbols := " ".intercalate (symbolsOf (valueOf parser)).toList
     return (if symbols.isEmpty then kind.toString else symbols, library.moduleOf kind)
 

@@ -16,7 +16,7 @@ structure Proof where
 
 structure Findings where
   proofs : Array Proof := #[]
-  /-- A macro may use one piece of text twice. If either use is data, it is not cut. -/
+  /-- A macro or a tactic may run one piece of text twice. If either run gives data, it is not cut. -/
   data : Std.HashSet Span := {}
 
 def writtenSpan? (stx : Syntax) : Option Span :=
@@ -31,22 +31,40 @@ partial def patternsIn (stx : Syntax) : Array Span :=
 
 def holds (test : IO Bool) : IO Bool := return (← test.toBaseIO) matches .ok true
 
+/-- Whether a function takes some data that only the propositions of its proofs give away. -/
+def takesDataFromProofs (application : Expr) : MetaM Bool := do
+  Meta.forallBoundedTelescope (← Meta.inferType application.getAppFn) application.getAppNumArgs fun parameters result => do
+    let (proofs, data) ← parameters.toList.partitionM (Meta.isProof ·)
+    let shown ← data.filterM fun parameter => return (← parameter.fvarId!.getBinderInfo).isExplicit
+    let (claims, visible) := (← proofs.mapM Meta.inferType, result :: (← shown.mapM Meta.inferType))
+    data.anyM fun parameter => do
+      let binder ← parameter.fvarId!.getDecl
+      return binder.binderInfo matches .implicit | .strictImplicit && !binder.type.isSort
+        && claims.any (·.containsFVar binder.fvarId) && !visible.any (·.containsFVar binder.fvarId)
+
 /-- Whether the reader needs a proof's proposition to know the value that it is an argument of. -/
 def decidesValue (parent : TermInfo) (type : Expr) : MetaM Bool := do
   let application ← instantiateMVars parent.expr
-  if ← Meta.isConstructorApp application then
-    return parent.stx.getArgs.any (·.getArgs.any (·.isOfKind ``Term.hole))
-  return application.getAppFn.isConst && (← Meta.whnfR type).isAppOf ``Exists
+  if parent.stx.getArgs.any (·.getArgs.any (·.isOfKind ``Term.hole)) then return true
+  if !application.getAppFn.isConst || (← Meta.isConstructorApp application) then return false
+  return (← Meta.whnfR type).isAppOf ``Exists || (← takesDataFromProofs application)
 
 def isByBlock (stx : Syntax) : Bool := stx.isOfKind ``Term.byTactic || stx.isOfKind ``Term.byTactic'
 
-/-- A tactic step inside data is a proof if it only works on propositions that are fully known. -/
-def provesOnly (context : ContextInfo) (step : TacticInfo) : IO Bool :=
+inductive Work where
+  | proves | builds
+  /-- It proves something that is not fully known, and so may settle data. -/
+  | settles
+
+def workOf (context : ContextInfo) (step : TacticInfo) : IO (Option Work) := do
   let worked := step.goalsBefore.filter (!step.goalsAfter.contains ·)
-  holds <| { context with mctx := step.mctxBefore }.runMetaM {} do
-    return !worked.isEmpty && (← worked.allM fun (goal : MVarId) => goal.withContext do
+  let found : Except IO.Error Work ← EIO.toBaseIO <| { context with mctx := step.mctxBefore }.runMetaM {} do
+    let types ← worked.filterMapM fun (goal : MVarId) => goal.withContext do
       let type ← instantiateMVars (← goal.getType)
-      return (← Meta.isProp type) && (isByBlock step.stx || !type.hasExprMVar))
+      return if ← Meta.isProp type then some type else none
+    if !isByBlock step.stx && types.any (·.hasExprMVar) then return Work.settles
+    return if types.length == worked.length then Work.proves else Work.builds
+  return if worked.isEmpty then none else some (found.toOption.getD .builds)
 
 partial def findProofs (kept : Array Span) (context? : Option ContextInfo) (parent? : Option TermInfo) :
     InfoTree → StateRefT Findings IO Unit
@@ -72,9 +90,14 @@ partial def findProofs (kept : Array Span) (context? : Option ContextInfo) (pare
         parent? := term
       | .ofTacticInfo step =>
         let isTactic := step.stx matches .node .. && !step.stx.isOfKind nullKind && !isDecreasing step.stx
-        if isTactic && (← provesOnly context step) then
+        match ← if isTactic then workOf context step else pure none with
+        | some .proves =>
           modify fun found => { found with proofs := found.proofs.push { span, step := !isByBlock step.stx } }
           return
+        | some work =>
+          modify fun found => { found with data := found.data.insert span }
+          if work matches .settles then return
+        | none => pure ()
         parent? := none
       | _ => pure ()
     children.forM (findProofs kept (info.updateContext? context?) parent?)
@@ -109,7 +132,7 @@ def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options)
   let mut state := Command.mkState env {} options
   let mut position := start
   let mut commands := #[]
-  let mut findings : Findings := {}
+  let mut proofs := #[]
   let mut errors := #[]
   while until?.all (position.pos.byteIdx < ·) do
     let scope := state.scopes.head!
@@ -126,8 +149,9 @@ def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options)
         for message in state.messages.toList.filter (·.severity == .error) do
           errors := errors.push s!"line {message.pos.line}: {← message.data.toString}"
       let trees := state.infoState.substituteLazy.get.trees
-      (_, findings) ← (trees.forM (findProofs (patternsIn command) none none)).run findings
+      let (_, found) ← (trees.forM (findProofs (patternsIn command) none none)).run {}
+      proofs := proofs ++ found.proofs.filter fun proof => !found.data.any proof.span.encloses
     position := next
-  return { passages := passagesOf commands, proofs := findings.proofs.filter (!findings.data.contains ·.span), errors }
+  return { passages := passagesOf commands, proofs, errors }
 
 end Proofpress

@@ -43,14 +43,21 @@ def Rules.ofEnvironment (env : Environment) : Rules := Id.run do
       rules := Rules.add rules entry.key { constant := entry.declName, module }
   return rules
 
-/-- A `local` rule leaves no entry, so its kind is the first that its code tests for. -/
+def isInterpreter (info : ConstantInfo) : Bool :=
+  [``Macro, ``Elab.Term.TermElab, ``Elab.Command.CommandElab, ``Elab.Tactic.Tactic, ``Elab.Do.DoElab].any info.type.isConstOf
+
+/-- Every text is taken to hold it. -/
+def anyKind : Name := .anonymous
+
+/-- A `local` rule leaves no entry. Its kind is the first that its code tests for, if its name agrees. -/
 def Rules.withLocal (rules : Rules) (module : Nat) (placement : Placement) : Rules :=
-  let types := [``Macro, ``Elab.Term.TermElab, ``Elab.Command.CommandElab, ``Elab.Tactic.Tactic]
+  let registered := rules.fold (init := ({} : NameSet)) fun names _ listed =>
+    listed.foldl (fun names rule => if rule.module == module then names.insert rule.constant else names) names
   placement.placed.foldl (init := rules) fun rules { info, .. } => Id.run do
-    unless types.any info.type.isConstOf do return rules
-    let some test := (valueOf info).find? (·.isAppOfArity ``Syntax.isOfKind 2) | return rules
-    let some kind := (quotedNames test.appArg!)[0]? | return rules
-    return Rules.add rules kind { constant := info.name, module }
+    unless isInterpreter info && isSyntaxRule info.name && !registered.contains info.name do return rules
+    let tested := (valueOf info).find? (·.isAppOfArity ``Syntax.isOfKind 2) |>.bind fun test => (quotedNames test.appArg!)[0]?
+    let isNamed (kind : Name) := (lastComponent info.name).contains s!"Rules_{(kind.toString false).replace "." "_"}_"
+    return Rules.add rules ((tested.filter isNamed).getD anyKind) { constant := info.name, module }
 
 /-- What one module's notation can mean. -/
 structure Grammar where
@@ -58,6 +65,10 @@ structure Grammar where
   rules : Rules
   module : Nat
   visible : Std.HashSet Nat
+
+def Grammar.sees (grammar : Grammar) (name : Name) : Bool :=
+  (grammar.library.env.getModuleIdxFor? name).any fun (index : ModuleIdx) =>
+    index.toNat == grammar.module || grammar.visible.contains index
 
 /-- The declarations behind a kind of syntax, as it is used at a position of the module. -/
 def Grammar.behind (grammar : Grammar) (kind : Name) (position : Position) : Array Name :=
@@ -68,9 +79,7 @@ def Grammar.behind (grammar : Grammar) (kind : Name) (position : Position) : Arr
   let rules := (grammar.rules.getD kind #[]).filter inForce |>.map (·.constant)
   let parser := (library.env.find? kind).filter fun info =>
     isSyntaxDescription info || [``Parser.Parser, ``Parser.TrailingParser].any info.type.isConstOf
-  let isVisible (name : Name) := (library.env.getModuleIdxFor? name).any fun (index : ModuleIdx) =>
-    index.toNat == grammar.module || grammar.visible.contains index
-  ((parser.toArray.map (·.name)).filter isVisible ++ rules).filterMap library.ownerOf?
+  ((parser.toArray.map (·.name)).filter grammar.sees ++ rules).filterMap library.ownerOf?
 
 /-- The constants that a notation's quotations name. -/
 def mentionedConstants (env : Environment) (value : Expr) : Array Name := runST fun σ => do

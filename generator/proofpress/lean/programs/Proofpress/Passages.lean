@@ -19,6 +19,8 @@ structure Scope where
   commands : Array Span := #[]
   variables : Array SectionVariable := #[]
   opened : Array Name := #[]
+  /-- The names, as written, that a `local` attribute has made a macro or an elaborator. -/
+  interpreters : Array Name := #[]
   /-- What the text has set `debug.skipKernelTC` to. -/
   skipsKernel : Option Bool := none
   deriving Inhabited, ToJson, FromJson
@@ -46,6 +48,8 @@ structure Passage where
   members : Array Signature := #[]
   /-- The identifiers, but for those in a theorem's proof. -/
   names : Array Name := #[]
+  /-- The components of those, and of each field after a dot. -/
+  words : Array Name := #[]
   changesScope : Bool := false
   isLocal : Bool := false
   /-- Whether it names a way around the kernel, other than to close it. -/
@@ -75,6 +79,21 @@ def namespacesOpened (command : Syntax) : Array Name :=
   else if opening.isOfKind ``Command.openHiding then #[opening[0].getId]
   else #[]
 
+def localInterpreters (command : Syntax) : Array Name :=
+  let makesOne (stx : Syntax) := stx.isOfKind ``Term.attrInstance && stx[0][0][0].isOfKind ``Term.local
+    && (stx[1].isOfKind ``Attr.macro || [`term_elab, `command_elab, `tactic, `doElem_elab].contains stx[1][0].getId)
+  if command.isOfKind ``Command.attribute then
+    if command[2].getArgs.any makesOne then command[4].getArgs.map (·.getId) else #[]
+  else if command.isOfKind ``Command.declaration && !(outermost makesOne command[0]).isEmpty then
+    #[command[1][1][0].getId]
+  else #[]
+
+/-- The constants that a name could stand for here, without aliases. -/
+def Scope.meanings (scope : Scope) (declaration name : Name) : List Name :=
+  let enclosing (space : Name) := space.components.scanl (· ++ ·) .anonymous
+  let opened := scope.opened.toList.flatMap fun space => (enclosing scope.namespace).map (· ++ space)
+  (enclosing declaration.getPrefix ++ enclosing scope.namespace ++ opened).eraseDups.map (· ++ name)
+
 def Scope.note (scope : Scope) (command : Syntax) : Scope :=
   let variables := if command.isOfKind ``Command.variable then
     command[1].getArgs.map fun binder =>
@@ -84,7 +103,7 @@ def Scope.note (scope : Scope) (command : Syntax) : Scope :=
   let setsSwitch := command.isOfKind ``Command.set_option && isKernelSwitch command[1].getId
   { scope with
     commands := scope.commands ++ (spanOf? command).toArray, variables := scope.variables ++ variables
-    opened := scope.opened ++ namespacesOpened command
+    opened := scope.opened ++ namespacesOpened command, interpreters := scope.interpreters ++ localInterpreters command
     skipsKernel := if setsSwitch then some (command[3].getAtomVal != "false") else scope.skipsKernel }
 
 def changesScope (command : Syntax) : Bool :=
@@ -92,7 +111,8 @@ def changesScope (command : Syntax) : Bool :=
     ``Command.omit].contains command.getKind
 
 def Scope.after (scope : Scope) (command : Syntax) : Scope :=
-  if changesScope command || isLocalCommand command then scope.note command else scope
+  if changesScope command || isLocalCommand command then scope.note command
+  else { scope with interpreters := scope.interpreters ++ localInterpreters command }
 
 /-- How a command changes the stack of scopes. -/
 inductive ScopeChange where
@@ -135,6 +155,7 @@ def passageOf (scope : Scope) (block : Option Nat) (wrappers : Array Name) (comm
     signature := ((outermost (fun stx => isSignature stx || isValue stx) command).find? isSignature).elim {} signatureOf
     members := if values.isEmpty then memberSignatures command else #[]
     names := namesIn command fun stx => stx.isOfKind ``Command.declModifiers || isProof && isValue stx
+    words := (outermost (fun stx => stx.isIdent || isProof && isValue stx) command).flatMap (·.getId.components.toArray)
     changesScope := changesScope command, isLocal := isLocalCommand command
     namesSwitch := !changesScope command && namesSwitch command }
   unless command.isOfKind ``Command.declaration do return passage

@@ -1,3 +1,4 @@
+import Proofpress.Coercions
 import Proofpress.Content
 import Proofpress.Disguises
 import Proofpress.Parse
@@ -34,6 +35,7 @@ structure Declaration where
   autoBound : Array Name := #[]
   shadows : Array (Name × Name) := #[]
   takeovers : Array (String × Name) := #[]
+  about : Option (Array Name) := none
   lent : NameSet := {}
 
 structure Reading where
@@ -49,6 +51,7 @@ structure Reading where
 structure Project extends Library where
   tables : Tables
   rules : Rules
+  coercions : Coercions
   subsingletons : List Name
   builtinSymbols : Parser.TokenTable
 
@@ -85,6 +88,10 @@ structure Reader extends Grammar where
   placement : Placement
   passages : Array Passage
   project : Project
+  /-- With the module's `local` ones. -/
+  coercions : Coercions
+  /-- Its `csimp` lemmas. -/
+  replacements : Array Name
   natures : IO.Ref (Std.HashMap Name Nature)
 
 def Reader.spanOf (reader : Reader) (range : DeclarationRange) : Span :=
@@ -119,7 +126,7 @@ def Passage.binders (passage : Passage) (env : Environment) (info : ConstantInfo
     | _ => #[]
   ((signature.unwritten info.type declared).length, (automatic ++ inMembers).toList.eraseDups.toArray)
 
-/-- The notation that a passage is written in, by site. -/
+/-- The notation that a passage is written in, by site. A coercion is notation with no symbol. -/
 def Reader.notationOf (reader : Reader) (info : ConstantInfo) (passage : Passage) (isProof : Bool) :
     Array (Name × Nat) :=
   let binders := (leadingBinders info.type).map (·.1)
@@ -129,7 +136,16 @@ def Reader.notationOf (reader : Reader) (info : ConstantInfo) (passage : Passage
     command.isLocal && command.span != passage.span && !passage.scope.commands.contains command.span
   let behind (site : Nat) (kinds : Array Name) :=
     kinds.flatMap (reader.behind · (reader.fileMap.toPosition ⟨passage.span.1⟩)) |>.filter (!hasLapsed ·) |>.map (·, site)
-  behind Site.notation (passage.headerKinds ++ variables.flatMap (·.kinds))
+  let env := reader.library.env
+  let attached := passage.scope.interpreters.flatMap fun name =>
+    (passage.scope.meanings .anonymous name).toArray.flatMap fun meaning =>
+      #[meaning, mkPrivateNameCore env.header.moduleNames[reader.module]! meaning].filter (env.find? · |>.any isInterpreter)
+  let parts := (reader.library.partsOf info.name).filterMap env.find?
+  let terms := #[info.type] ++ if isProof then #[] else #[valueOf info] ++ parts.flatMap fun part =>
+    if part matches .thmInfo _ then #[] else #[part.type, valueOf part]
+  let coercions := reader.coercionsIn reader.coercions terms passage.words (reader.fileMap.toPosition ⟨passage.span.1⟩)
+  ((attached.filter reader.sees).filterMap reader.library.ownerOf? ++ coercions).map (·, Site.notation)
+    ++ behind Site.notation (#[anyKind] ++ passage.headerKinds ++ variables.flatMap (·.kinds))
     ++ behind (if isProof then Site.proofNotation else Site.notation) passage.valueKinds
     ++ behind Site.proofNotation passage.sideKinds
 
@@ -148,6 +164,12 @@ def Reader.expansionOf (reader : Reader) (info : ConstantInfo) : Array (Name × 
       let isLemma := library.env.find? name matches some (.thmInfo _)
       found := found ++ (library.ownerOf? name).toArray.map (·, if isLemma then Site.proofNotation else Site.notation)
   return found
+
+/-- What an instance is of, and on. None if it is on any type that meets its hypotheses. -/
+def conclusionOf (library : Library) (info : ConstantInfo) : Option (Array Name) :=
+  let conclusion := info.type.getForallBody
+  if conclusion.getAppArgs.any (·.getAppFn.isBVar) then none
+  else some (conclusion.getUsedConstants.filterMap library.ownerOf?)
 
 def attempt (what : String) (action : MetaM α) : MetaM (Except String α) :=
   tryCatchRuntimeEx (.ok <$> withCurrHeartbeats action) fun error => do
@@ -179,12 +201,14 @@ def Reader.read (reader : Reader) (info : ConstantInfo) (passage? : Option Passa
   return {
     unwritten, autoBound, lent := content.lent
     shadows := own.elim #[] fun passage => reader.shadows info.name passage.scope passage.names meant
-    takeovers := if kind != "notation" then #[] else
+    about := if isClassValued || kind == "instance" then conclusionOf library info else none
+    takeovers := if kind != "notation" && !isInterpreter info then #[] else
       reader.takeovers reader.project.tables.parsers reader.project.builtinSymbols info
     name := info.name, kind, uses := uses.erase info.name
     flags := flagsOf library info ++ holding #[("proof", isProof), ("holds_proof", !isProof && content.holdsProof),
       ("class_valued", isClassValued), ("skips_kernel", isUnchecked),
-      ("tactic", kind == "notation" && reader.isTactic reader.project.tables.parsers info)]
+      ("tactic", (kind == "notation" || isInterpreter info) && reader.isTactic reader.project.tables.parsers info),
+      ("interprets", kind != "notation" && isInterpreter info), ("csimp", reader.replacements.contains info.name)]
     statement := statement.toOption.getD ""
     elaborated := elaborated.toOption.join
     doc := ← docstringOf library.env info.name
@@ -248,6 +272,10 @@ def Project.read (project : Project) (name : Name) (file : System.FilePath) (opt
   let reader : Reader := {
     library := { project.toLibrary with env }, rules := project.rules.withLocal module placement
     module, visible := .ofArray visible, fileMap := input.fileMap, placement, passages
+    coercions := placement.placed.foldl (init := project.coercions) fun table { info, .. } =>
+      if placement.instances.contains info.name then table else table.add info
+    replacements := Compiler.CSimp.ext.ext.getModuleEntries project.env module |>.map fun
+      | .global entry | .scoped _ entry => entry.thmName
     project, natures := ← IO.mkRef {} }
   .ok <$> reader.readAll name options
 

@@ -24,6 +24,7 @@ partial def kindsIn (stx : Syntax) (skip : Syntax → Bool := fun _ => false) : 
   (go {} stx).toArray
 where go (kinds : NameSet) : Syntax → NameSet
   | stx@(.node _ kind children) => if skip stx then kinds else children.foldl go (kinds.insert kind)
+  | .ident .. => kinds.insert identKind
   | _ => kinds
 
 /-- The identifiers that are looked up in a scope, which a field after a dot is not. -/

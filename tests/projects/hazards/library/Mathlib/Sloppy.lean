@@ -1,0 +1,2 @@
+set_option debug.skipKernelTC true in
+theorem Library.sloppy : 1 = 1 := rfl
