@@ -35,7 +35,7 @@ def holds (test : IO Bool) : IO Bool := return (← test.toBaseIO) matches .ok t
 def takesDataFromProofs (application : Expr) : MetaM Bool := do
   Meta.forallBoundedTelescope (← Meta.inferType application.getAppFn) application.getAppNumArgs fun parameters result => do
     let (proofs, data) ← parameters.toList.partitionM (Meta.isProof ·)
-    let shown ← data.filterM fun parameter => return (← parameter.fvarId!.getBinderInfo).isExplicit
+    let shown ← data.filterM fun parameter => return (← parameter.fvarId!.getBinderInfo) matches .default | .instImplicit
     let (claims, visible) := (← proofs.mapM Meta.inferType, result :: (← shown.mapM Meta.inferType))
     data.anyM fun parameter => do
       let binder ← parameter.fvarId!.getDecl
@@ -83,7 +83,7 @@ partial def findProofs (kept : Array Span) (context? : Option ContextInfo) (pare
           let claim ← (term.runMetaM context do
             let type ← instantiateMVars (← Meta.inferType term.expr)
             unless ← parent?.toList.anyM (decidesValue · type) do return none
-            return some ((← Meta.ppExpr type).pretty 10000)).toBaseIO
+            return some (" ".intercalate (((← Meta.ppExpr type).pretty 10000).splitOn "\n" |>.map (·.trimAscii.toString)))).toBaseIO
           modify fun found => { found with proofs := found.proofs.push { span, claim := claim.toOption.join } }
           return
         modify fun found => { found with data := found.data.insert span }
