@@ -10,6 +10,15 @@ from support.reviews import MEMBERS, SOURCE
 
 HELPER = "theorem helper : 0 < limit := by decide"
 UNFINISHED = "theorem helper : 0 < limit := sorry"
+DEPENDENCY = {"lakefile.toml": 'name = "dep"\n[[lean_lib]]\nname = "Dep"', "Dep.lean": "def dep := 1"}
+
+
+def depending(folder, source):
+    project = LeanProject.made(folder, {"Demo.lean": "import Dep\ntheorem main : dep = dep := rfl"})
+    project.edit("lakefile.toml", "[[lean_lib]]", f'[[require]]\nname = "dep"\n{source}\n[[lean_lib]]')
+    project.lake_build().record("target", "main")
+    project.commit()
+    return project
 
 
 def failure(project, *arguments):
@@ -46,9 +55,14 @@ def test_what_fails_with_or_without_a_baseline(completed, change, message):
 def test_a_policy_is_obeyed(completed):
     completed.write({"review/proofpress.toml": '[policy]\napprovals = 2\nreviewers = ["First", "Second"]'})
     completed.record("approve", *MEMBERS, by="Stranger")
-    failure(completed)
+    assert "1 of 2 approvals: `limit`" in failure(completed)
     completed.record("approve", *MEMBERS, by="Second")
     completed.run("check")
+
+
+def test_a_verdict_says_when_part_of_the_project_is_trusted(completed):
+    completed.record("trust", "Pair")
+    assert completed.status("main")["verdict"].startswith("Complete, trusting 1 declaration of the project.")
 
 
 def test_debt_that_was_there_passes(started):
@@ -119,23 +133,63 @@ def test_what_the_reference_gained_later_is_not_a_loss(started):
     assert "git knows no commit nowhere" in started.refusal("check", "--since", "nowhere")
 
 
-def test_a_baseline_in_a_subfolder_with_a_dependency_beside_the_repository(tmp_path):
-    LeanProject.made(
-        tmp_path / "dep", {"lakefile.toml": 'name = "dep"\n[[lean_lib]]\nname = "Dep"', "Dep.lean": ""}
+def test_a_shallow_clone_is_refused_and_not_compared_with_the_wrong_commit(completed, tmp_path):
+    completed.git("branch", "side")
+    completed.write({"main.txt": ""}).commit()
+    completed.git(
+        "clone", "--depth=1", "--no-single-branch", "-b", "side", completed.folder.as_uri(), "../shallow"
     )
-    repository = LeanProject(tmp_path / "repository").write({"README": ""})
+    assert "--unshallow" in LeanProject(tmp_path / "shallow").lake_build().refusal(
+        "check", "--since", "origin/main"
+    )
+
+
+def test_a_baseline_in_a_subfolder_with_no_default_target(tmp_path):
+    repository = LeanProject(tmp_path).write({"README": ""})
     repository.commit()
-    project = LeanProject.made(
-        repository.folder / "lean", {"Demo.lean": "import Dep\n" + SOURCE.replace(HELPER, UNFINISHED)}
-    )
-    project.edit(
-        "lakefile.toml", "[[lean_lib]]", '[[require]]\nname = "dep"\npath = "../../dep"\n[[lean_lib]]'
-    )
-    project.lake_build()
+    files = {
+        "lakefile.toml": 'name = "demo"\n[[lean_lib]]\nname = "Demo"',
+        "Demo.lean": SOURCE.replace(HELPER, UNFINISHED),
+    }
+    project = LeanProject.made(tmp_path / "lean", files).lake_build()
+    assert "Run `lake build Demo`." in project.refusal()
     repository.commit()
-    project.edit("Demo.lean", ":= 5", ":= 6").lake_build().record("target", "main")
+    project.edit("Demo.lean", ":= 5", ":= 6").lake_build("Demo").record("target", "main")
     project.run("check", "--since", "HEAD")
     assert "new sorry" in failure(project, "--since", "HEAD~1")
+
+
+def test_a_baseline_with_a_git_dependency_leaves_that_as_it_is(tmp_path):
+    dependency = LeanProject.made(tmp_path / "dep", DEPENDENCY)
+    dependency.commit()
+    project = depending(tmp_path / "demo", f'git = "{dependency.folder.as_uri()}"\nrev = "main"')
+    project.edit("Demo.lean", ":= rfl", ":= sorry").lake_build()
+    before = files_in(project.folder)
+    assert "new sorry" in failure(project, "--since", "HEAD")
+    assert files_in(project.folder) == before
+
+
+def test_only_a_kept_build_says_what_a_dependency_beside_the_repository_held(tmp_path):
+    dependency = LeanProject.made(tmp_path / "dep", DEPENDENCY)
+    project = depending(tmp_path / "demo", 'path = "../dep"')
+    assert "outside the repository" in project.refusal("check", "--since", "HEAD")
+    project.run("keep")
+    project.commit()
+    project.run("check", "--since", "HEAD")
+    dependency.write({"Dep.lean": "def dep : Nat := sorry"})
+    assert "new sorry: `dep`" in failure(project.lake_build(), "--since", "HEAD")
+
+
+def test_a_target_may_not_be_swapped_for_its_namesake_in_another_root(completed):
+    completed.edit("lakefile.toml", "[[lean_lib]]", '[[lean_lib]]\nname = "Twin"\n[[lean_lib]]')
+    completed.write({"Twin.lean": SOURCE, "review/proofpress.toml": 'roots = ["Twin"]'}).lake_build("Twin")
+    assert "The roots leave out `Demo`" in failure(completed, "--since", "HEAD")
+
+
+def test_a_fault_of_the_earlier_commit_is_said_to_be_one(completed):
+    commit = completed.write({"review/proofpress.toml": "bogus = 1"}).commit()
+    message = completed.write({"review/proofpress.toml": ""}).refusal("check", "--since", "HEAD")
+    assert f"at {commit[:12]}, cannot be read:\n./review/proofpress.toml:1: unknown key" in message
 
 
 def test_the_summary_for_a_pull_request(started):

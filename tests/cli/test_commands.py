@@ -98,6 +98,12 @@ def test_a_mistaken_export_writes_nothing(example, tmp_path, monkeypatch, argume
     assert not any(tmp_path.iterdir())
 
 
+def test_an_export_never_replaces_a_source(example, tmp_path):
+    (tmp_path / "Work.lean").write_text("mine")
+    assert "not overwritten" in example.refusal("export", "--format", "md", "-o", tmp_path / "Work.lean")
+    assert (tmp_path / "Work.lean").read_text() == "mine"
+
+
 def test_the_project_is_found_upwards(traps, monkeypatch):
     monkeypatch.chdir(traps.folder / "Traps")
     assert proofpress("query", "decl(Base.Prime)").stdout == "Base.Prime\n"

@@ -106,6 +106,7 @@ def test_a_comment_stands_until_its_author_replaces_or_withdraws_it(completed):
         (["approve", "limit"], "--as"),
         (["approve", "limit", "--as", " "], "A name must have"),
         (["approve", "limit", "--as", "a\u202eb"], "visible"),
+        (["approve", "limit@12", "--as", "X"], "at least its first 8"),
         (["comment", "limit", "-m", " ", "--as", "X"], "needs some text"),
         (["comment", "limit", "-m", "x" * 10_001, "--as", "X"], "10,000 characters"),
         (["target", "helper", "mian", "--as", "X"], "Did you mean main"),

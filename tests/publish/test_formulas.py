@@ -28,7 +28,15 @@ def test_common_mathematics_is_set(source):
 
 @pytest.mark.parametrize(
     "source",
-    [r"\unknown", r"\frac{1", r"\input{x}", r"50% of x", "{" * 500 + "}" * 500, "x" * (tex.MAX_LENGTH + 1)],
+    [
+        r"\unknown",
+        r"\frac{1",
+        r"\input{x}",
+        r"50% of x",
+        "x + " * 90 + "x",
+        "{" * 500 + "}" * 500,
+        "x" * (tex.MAX_LENGTH + 1),
+    ],
     ids=lambda source: source[:12],
 )
 def test_what_cannot_be_set_faithfully_is_left_as_source(source):

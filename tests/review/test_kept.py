@@ -89,7 +89,8 @@ def test_a_kept_build_stands_in_for_one_that_is_not_compiled(original, clone):
     ],
 )
 def test_a_kept_build_of_other_files_is_refused(clone, file, cause):
-    message = clone.write({file: "{}"}).refusal("build")
+    changed = clone.edit(file, '"demo"', '"other"') if file == "lakefile.toml" else clone.write({file: "{}"})
+    message = changed.refusal("build")
     assert cause in message
     assert "lake build" in message
     assert not (clone.folder / "_site").exists()

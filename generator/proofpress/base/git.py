@@ -33,5 +33,10 @@ def public_addresses(folder: Path) -> set[str]:
     for host, owner, name in re.findall(
         r"([\w.-]+\.[a-z]+)(?::\d+)?[:/]([^/\s]+)/(\S+?)(?:\.git)?/? ", git(folder, "remote", "-v") or ""
     ):
-        addresses |= {f"{host}/{owner}", f"{host}:{owner}", f"{owner}.{host.partition('.')[0]}.io/{name}"}
+        addresses |= {
+            f"{host}/{owner}",
+            f"{host}:{owner}",
+            f"{owner}/{name}",
+            f"{owner}.{host.partition('.')[0]}.io/{name}",
+        }
     return addresses

@@ -79,6 +79,8 @@ def export(
     form = form or output.suffix.lower().removeprefix(".")
     if form not in _FORMATS:
         raise click.UsageError(f"Say which format with --format: {', '.join(_FORMATS)}.")
+    if output.suffix in (".lean", ".toml", ".jsonl") and output.exists():
+        raise click.BadParameter(f"{output} is no document, and is not overwritten.", param_hint="-o")
     chosen = settings_of(project, settings)
     if target is None:
         document = publishing.view_document(

@@ -39,10 +39,7 @@ class Anonymiser:
             rf"(?i:(?:https?://|git@)?(?:www\.)?{re.escape(each)}[^\s)>\"]*)" for each in sorted(addresses)
         ]
         patterns += [rf"\b{graph.build.commit.hash[:7]}[0-9a-f]*"] if graph.build.commit else []
-        patterns += [
-            *_ALWAYS,
-            *(r"(?<!\w)" + r"\s+".join(map(re.escape, n.split())) + r"(?!\w)" for n in self.names),
-        ]
+        patterns += [*_ALWAYS, *map(_name_pattern, self.names)]
         self._pattern = re.compile("|".join(patterns))
 
     def text(self, text: str) -> str:
@@ -104,6 +101,13 @@ class Anonymiser:
         ):
             if self._pattern.search(line):
                 code.lines[number] = [("text", self.text(line))]
+
+
+def _name_pattern(name: str) -> str:
+    """Not within a longer word. A capital or an underscore parts words, and some scripts have no spaces."""
+    before = "(?<![A-Za-z0-9])" if name[0].isascii() and not name[0].isupper() else ""
+    after = "" if not name[-1].isascii() else "(?![a-z])" if name[-1].islower() else "(?![A-Za-z0-9])"
+    return before + r"[\s_]*".join(map(re.escape, name.split())) + after
 
 
 def _aliases(graph: Graph) -> dict[str, str]:

@@ -61,7 +61,7 @@ class Dossiers:
     def status(self, member: Member) -> Inline:
         mark, tone = _MARKS[member.status if member.read else "commented"]
         return Inline(
-            "text", f"{mark} {status_words(member, self.graph.standing.policy.approvals)}", tone=tone
+            "text", f"{mark}\u00a0{status_words(member, self.graph.standing.policy.approvals)}", tone=tone
         )
 
     def path(self, names: list[str]) -> list[Inline]:

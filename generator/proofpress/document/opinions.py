@@ -12,7 +12,7 @@ from proofpress.graph.model import Declaration
 from proofpress.graph.records import Opinion
 
 _OPINION = re.compile(r"opinion:([^#]+)#([^@]+)@(.+)")
-_SOURCE = re.compile(r"source:([^#]+)#L[0-9]+(?:-L[0-9]+)?")
+_SOURCE = re.compile(r"source:([^#]+)#L([0-9]{1,9})(?:-L([0-9]{1,9}))?")
 _RESERVED = re.compile(r"""[\s()\[\]#@%<>"'\\`]""")
 
 
@@ -82,6 +82,8 @@ class Opinions:
             name, inline.opinion = (quoted.name, quoted.id) if quoted else (None, None)
         elif found := _SOURCE.fullmatch(address):
             name = self.graph.find(unquote(found[1]))
+            text = self.graph.modules[self.graph[name].module].text if name else None
+            name = None if text and int(found[3] or found[2]) > text.count("\n") + 1 else name
         if name in self.graph.declarations:
             inline.id = self.entries.link(name).id
         elif address:

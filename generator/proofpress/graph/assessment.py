@@ -65,8 +65,10 @@ class Assessor:
             )
         names = graph.review_order(graph.review_set(target))
         members = self._members(names, target)
-        hazards = self.inspector.hazards(Reasons(graph, target), names)
-        state, verdict = _verdict(members, hazards, len(graph.standing.damage))
+        reasons = Reasons(graph, target)
+        hazards = self.inspector.hazards(reasons, names)
+        taken_on_trust = [name for name in reasons.meaning.keys() - names if not graph.home(name)]
+        state, verdict = _verdict(members, hazards, len(graph.standing.damage), len(taken_on_trust))
         return Assessment(
             name=target,
             complete=state == "complete",
@@ -101,7 +103,9 @@ class Assessor:
         ]
 
 
-def _verdict(members: Sequence[Member], hazards: Sequence[Hazard], damaged: int) -> tuple[State, str]:
+def _verdict(
+    members: Sequence[Member], hazards: Sequence[Hazard], damaged: int, trusted: int
+) -> tuple[State, str]:
     statuses = Counter(member.status for member in members)
     kinds = Counter(hazard.kind for hazard in hazards)
     unread = sum(not member.read for member in members)
@@ -121,4 +125,6 @@ def _verdict(members: Sequence[Member], hazards: Sequence[Hazard], damaged: int)
             return state, f"{sentence} {progress}"
     assumed = [counted(kinds["axiom"], "non-standard axiom")] * bool(kinds["axiom"])
     assumed += ["that Lean's compiler is right"] * bool(kinds["native"])
-    return "complete", f"Complete{', assuming ' * bool(assumed)}{listed(assumed)}. {progress}"
+    clauses = [f"assuming {listed(assumed)}"] * bool(assumed)
+    clauses += [f"trusting {counted(trusted, 'declaration')} of the project"] * bool(trusted)
+    return "complete", f"{', '.join(['Complete', *clauses])}. {progress}"

@@ -66,6 +66,12 @@ def _of_a_target(before: Graph, after: Graph, then: Assessment, now: Assessment)
     for hazard in now.hazards:
         if hazard.kind in _ASSUMPTIONS and identity(after, hazard) not in known:
             yield Regression(now.name, f"It rests on a new {_ASSUMPTIONS[hazard.kind]}: `{hazard.name}`.")
+    if (
+        then.members
+        and before.build.roots != after.build.roots
+        and before[now.name].module not in after.modules
+    ):
+        yield Regression(now.name, f"The roots leave out `{before[now.name].module}`, where it stood.")
     was = {member.name: member for member in then.members}
     kept = [(was[member.name], member) for member in now.members if member.name in was]
     if lost := [new.name for old, new in kept if old.status == "approved" != new.status]:

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +23,11 @@ _LIBRARIES = {"Reader": ["-lleanshared"], "Workspace": ["-lLake_shared", "-llean
 
 class NotCompiledError(InputError):
     """The sources as they stand have not been compiled."""
+
+    def __init__(self, message: str, targets: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.targets = list(targets)
+        """What `lake build` must be given, if its default targets are not enough."""
 
 
 class NoLeanError(NotCompiledError):

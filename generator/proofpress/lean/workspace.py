@@ -1,6 +1,7 @@
 """The modules of a compiled project, as Lake sees them. A project that is out of date is refused."""
 
 import os
+import shlex
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -41,11 +42,16 @@ class _Reply(msgspec.Struct):
     githash: str
     packages: list[tuple[str, str]]
     roots: list[str]
+    targets: list[str]
     modules: list[Source]
 
 
 def _path(folder: Path, module: str, suffix: str) -> Path:
     return folder / ("/".join(unescaped(module)) + suffix)
+
+
+def _remedy(targets: Sequence[str]) -> str:
+    return f"Run `{shlex.join(['lake', 'build', *targets])}`."
 
 
 def _sets_switch(text: str) -> bool:
@@ -72,7 +78,7 @@ class Workspace:
         self.roots = sorted(set(reply.roots))
         self.sources = {source.name: source for source in reply.modules}
         self._has_chosen_roots = bool(roots)
-        self._refuse_if_stale()
+        self._refuse_if_stale([f"+{root}" for root in self.roots] if roots else reply.targets)
 
     def _is_in_toolchain(self, module: str) -> bool:
         compiled = _path(self.toolchain.library_folder, module, ".olean")
@@ -85,7 +91,10 @@ class Workspace:
             return InputError(
                 f"There is no lakefile in {self.folder} or above it. Name a Lean project with --project."
             )
-        has_output = (self.folder / ".lake").is_dir() or any("buildDir" in read_text(f) for f in lakefiles)
+        settings = "".join(map(read_text, lakefiles))
+        # With no default target, `lake build` leaves only a manifest, and Lake must say what to build.
+        leaves_nothing = lakefiles[0].suffix == ".toml" and "defaultTargets" not in settings
+        has_output = (self.folder / ".lake").is_dir() or "buildDir" in settings or leaves_nothing
         if self.manifest is None or not has_output:
             return self._unbuilt(package.source_files(self.folder))
         for dependency in self.manifest.packages:
@@ -99,8 +108,8 @@ class Workspace:
                 )
         return None
 
-    def _unbuilt(self, files: list[str]) -> NoLeanError:
-        return NoLeanError(f"The project is not built:{some_of(files)}\nRun `lake build` in {self.folder}.")
+    def _unbuilt(self, files: list[str], targets: Sequence[str] = ()) -> NoLeanError:
+        return NoLeanError(f"The project is not built:{some_of(files)}\n{_remedy(targets)}", targets)
 
     def _ask_lake(self, folder: Path | None, roots: Sequence[str]) -> _Reply:
         program = self.toolchain.program("Workspace")
@@ -122,22 +131,25 @@ class Workspace:
                 )
             return msgspec.json.decode(reply.read_bytes(), type=_Reply)
 
-    def _refuse_if_stale(self) -> None:
+    def _refuse_if_stale(self, targets: list[str]) -> None:
+        """`targets` are what `lake build` may have to be given."""
         if not self.roots:
             raise InputError("The lakefile has no Lean library or executable. Name a module with --root.")
         stale = {source.name: source for source in self.sources.values() if source.state != "fresh"}
         for root in self.roots:
             if self._has_chosen_roots and self.sources[root].state == "missing":
-                known = (
-                    file.removesuffix(".lean").replace("/", ".") for file in package.source_files(self.folder)
-                )
+                known = [
+                    name.removesuffix(".lean").replace("/", ".") for name in package.source_files(self.folder)
+                ]
+                if root in known:
+                    raise InputError(f"No library of the lakefile holds {root}. Add it to one.")
                 raise InputError(f"There is no module named {root}.{did_you_mean(nearest(root, known))}")
         if not stale:
             return
         files = {name: os.path.relpath(source.file, self.folder) for name, source in stale.items()}
         own = [source for source in self.sources.values() if source.package == self.root_package]
         if own and all(source.state == "unbuilt" for source in own):
-            raise self._unbuilt(sorted(files.values()))
+            raise self._unbuilt(sorted(files.values()), targets)
         reasons = {
             "changed": "{file} has changed",
             "unbuilt": "{file} is not compiled",
@@ -149,9 +161,8 @@ class Workspace:
             for name, source in stale.items()
             if source.state != "outdated" or not stale.keys() & source.imports
         )
-        targets = f" {' '.join('+' + root for root in self.roots)}" if self._has_chosen_roots else ""
-        remedy = "Run `lake build`" + (f", or `lake build{targets}`." if targets else ".")
-        raise NotCompiledError(f"The compiled project is out of date:{some_of(causes)}\n{remedy}")
+        message = f"The compiled project is out of date:{some_of(causes)}\n{_remedy(targets)}"
+        raise NotCompiledError(message, targets)
 
     @property
     def root_package(self) -> str | None:

@@ -1,7 +1,6 @@
 """The project and its review as they were at an earlier commit."""
 
 import contextlib
-import os
 import shutil
 import subprocess
 import tempfile
@@ -15,7 +14,7 @@ from proofpress.base.progress import step
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import Build
 from proofpress.lean import package
-from proofpress.lean.toolchain import Toolchain
+from proofpress.lean.toolchain import NotCompiledError, Toolchain
 from proofpress.operations.project import Project
 
 
@@ -24,37 +23,61 @@ def graph_at(project: Project, reference: str) -> Graph:
     top = top_level(project.folder)
     if top is None or not project.review.path.resolve().is_relative_to(top):
         raise InputError("--since needs the project and its review folder to be in one git repository.")
-    commit = git(top, "rev-parse", "--verify", "--end-of-options", f"{reference}^{{commit}}")
-    if commit is None:
-        raise InputError(f"git knows no commit {reference}. In a shallow clone, fetch it first.")
-    commit = git(top, "merge-base", commit, "HEAD") or commit
+    tip = git(top, "rev-parse", "--verify", "--end-of-options", f"{reference}^{{commit}}")
+    commit = tip and git(top, "merge-base", tip, "HEAD")
+    if not commit:
+        problem = (
+            f"git cannot tell where this branch left {reference}"
+            if tip
+            else f"git knows no commit {reference}"
+        )
+        raise InputError(f"{problem}. In a shallow clone, run `git fetch --unshallow` first.")
     with tempfile.TemporaryDirectory() as scratch:
-
-        def then(path: Path) -> Path:
-            """The copy keeps the whole path, so that `../dependency` has a place in it."""
-            return Path(scratch, "tree", *path.resolve().parts[1:])
-
-        index = Path(scratch, "index")
+        # The copy keeps the whole path, so that `../dependency` leads to nothing of anyone else's.
+        copy, index = Path(scratch, "tree", *top.parts[1:]).resolve(), Path(scratch, "index")
         git(top, "read-tree", commit, index=index)
         if (
             not index.exists()
-            or git(top, "checkout-index", "--all", f"--prefix={then(top)}/", index=index) is None
+            or git(top, "checkout-index", "--all", f"--prefix={copy}/", index=index) is None
         ):
             raise InputError(f"git cannot check out {reference}. Fetch it in full.")
-        review = then(project.review.path)
-        if _has_the_same_sources(top, commit):
-            return Project(project.folder, review, project.chosen_roots).compiled().graph
-        earlier = Project(then(project.folder), review, project.chosen_roots)
-        if not package.is_package(earlier.folder):
-            return Graph(Build(id="", project="", roots=[], modules=[], toolchain=""), earlier.standing)
-        with contextlib.suppress(InputError):
-            return earlier.current(quietly=True).graph
-        place = project.folder.relative_to(top).as_posix()
-        key = digest_of(
-            cache.code_digest("lean", "graph"), commit, place, earlier.roots, earlier.standing.trust
+        try:
+            return _read(project, top, copy, commit)
+        except InputError as error:
+            cause = str(error).replace(str(copy), ".")
+            remedy = "Give --since another commit, or check without it."
+            raise InputError(
+                f"The earlier state, at {commit[:12]}, cannot be read:\n{cause}\n{remedy}"
+            ) from None
+
+
+def _read(present: Project, top: Path, copy: Path, commit: str) -> Graph:
+    place = present.folder.relative_to(top)
+    review = copy / present.review.path.resolve().relative_to(top)
+    earlier = Project(copy / place, review, present.chosen_roots)
+    if not package.is_package(earlier.folder):
+        return Graph(Build(id="", project="", roots=[], modules=[], toolchain=""), earlier.standing)
+    manifest = package.read_manifest(earlier.folder) or package.Manifest()
+    beyond = [
+        each.name
+        for each in manifest.packages
+        if each.dir and not package.is_package(earlier.folder / each.dir)
+    ]
+    if not beyond and _has_the_same_sources(top, commit):
+        return Project(present.folder, review, present.chosen_roots).compiled().graph
+    with contextlib.suppress(InputError):
+        return earlier.current(quietly=True).graph
+    if beyond:
+        raise InputError(
+            f"The dependency {beyond[0]} lies outside the repository, so only a build kept with "
+            "`proofpress keep` can say what it held, and that commit has none of its files."
         )
-        build = cache.remember("baselines", key, Build, lambda: _compiled(earlier, project, reference))
-        return Graph(build, earlier.standing)
+    key = digest_of(
+        cache.code_digest("lean", "graph"), commit, str(place), earlier.roots, earlier.standing.trust
+    )
+    return Graph(
+        cache.remember("baselines", key, Build, lambda: _compiled(earlier, present)), earlier.standing
+    )
 
 
 def _has_the_same_sources(top: Path, commit: str) -> bool:
@@ -63,28 +86,29 @@ def _has_the_same_sources(top: Path, commit: str) -> bool:
     return untracked == "" and git(top, "diff", "--quiet", commit, "--", *watched) is not None
 
 
-def _compiled(earlier: Project, present: Project, reference: str) -> Build:
+def _compiled(earlier: Project, present: Project) -> Build:
     """From a copy of what is compiled now, so that Lake compiles only what differs."""
-    manifest = package.read_manifest(present.folder) or package.Manifest()
-    # Lake would move a shared dependency to another revision.
-    shares = manifest == package.read_manifest(earlier.folder)
-    for dependency in manifest.packages:
-        place = (
-            Path(manifest.packages_dir, dependency.name.strip("«»"))
-            if dependency.rev
-            else manifest.folder(dependency)
-        )
-        link = Path(os.path.normpath(earlier.folder / place))
-        if (shares or not dependency.rev) and not link.exists():
-            link.parent.mkdir(parents=True, exist_ok=True)
-            link.symlink_to((present.folder / place).resolve())
     if (output := present.folder / ".lake" / "build").is_dir():
         shutil.copytree(output, earlier.folder / ".lake" / "build", dirs_exist_ok=True)
-    command = [Toolchain.find(earlier.folder).tool("lake"), "build", *(f"+{root}" for root in earlier.roots)]
-    with step(f"Compiling the project as it was at {reference}"):
-        result = subprocess.run(command, cwd=earlier.folder, capture_output=True, encoding="utf-8")
-    if result.returncode:
-        raise InputError(
-            f"The project does not compile at {reference}:\n{(result.stdout + result.stderr)[-2000:]}"
-        )
+    manifest = package.read_manifest(present.folder)
+    # Under another manifest, Lake would move the shared dependencies to other revisions.
+    if manifest and manifest == package.read_manifest(earlier.folder):
+        shared, link = present.folder / manifest.packages_dir, earlier.folder / manifest.packages_dir
+        if shared.is_dir() and not link.exists():
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(shared)
+    _lake_build(earlier.folder, [f"+{root}" for root in earlier.roots])
+    try:
+        return earlier.compiled().graph.build
+    except NotCompiledError as error:
+        # Only now is it known what a lakefile with no default target needs.
+        _lake_build(earlier.folder, error.targets)
     return earlier.compiled().graph.build
+
+
+def _lake_build(folder: Path, targets: list[str]) -> None:
+    command = [Toolchain.find(folder).tool("lake"), "build", *targets]
+    with step("Compiling the project as it was"):
+        result = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+    if result.returncode:
+        raise InputError(f"It does not compile.\n{(result.stdout + result.stderr).strip()[-2000:]}")

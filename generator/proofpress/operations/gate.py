@@ -4,6 +4,7 @@ import shlex
 
 import msgspec
 
+from proofpress.document.dossier import status_words
 from proofpress.graph.assessment import Assessment, Assessor
 from proofpress.graph.hazards import BLOCKING
 from proofpress.graph.regressions import regressions
@@ -37,11 +38,12 @@ def check(project: Project, since: str | None = None) -> Check:
         return Check(False, [*failures, Failure(None, cause, [*map(str.strip, details)])], [], since)
     assessed = Assessor(graph).targets()
     targets = progress(graph, assessed).targets
+    needed = graph.standing.policy.approvals
     if not targets:
         failures.append(Failure(None, "There is no target, so nothing was checked.", command=MARK_A_TARGET))
     for target in targets:
         if target.state == "missing" or not (since or target.complete):
-            failures.append(Failure(target.name, target.verdict, _obstacles(target), target.next))
+            failures.append(Failure(target.name, target.verdict, _obstacles(target, needed), target.next))
     if since:
         for name, explanation in regressions(graph_at(project, since), graph, assessed):
             failures.append(
@@ -50,9 +52,9 @@ def check(project: Project, since: str | None = None) -> Check:
     return Check(not failures, failures, targets, since)
 
 
-def _obstacles(target: Assessment) -> list[str]:
+def _obstacles(target: Assessment, needed: int) -> list[str]:
     hazards = [f"{hazard.kind}: `{hazard.name}`" for hazard in target.hazards if hazard.kind in BLOCKING]
     members = (
         each for each in target.members if not each.read or (each.version and each.status != "approved")
     )
-    return hazards + [f"{each.status if each.read else 'not read'}: `{each.name}`" for each in members]
+    return hazards + [f"{status_words(each, needed)}: `{each.name}`" for each in members]

@@ -18,8 +18,9 @@ from proofpress.review.logs import LogWriter, writing
 
 MAX_NAME = 120
 MAX_COMMENT = 10_000
+MIN_DIGITS = 8
 
-_VERSIONED = re.compile(r"(.+)@([0-9a-f]{8,64})", re.DOTALL)
+_VERSIONED = re.compile(r"(.+)@([0-9a-f]{1,64})", re.DOTALL)
 
 
 class Request(NamedTuple):
@@ -123,6 +124,8 @@ def _subject(graph: Graph, request: Request) -> str:
         raise InputError("The comment is not UTF-8 text.")
     versioned = None if graph.find(request.name) else _VERSIONED.fullmatch(request.name)
     name = graph.reviewable(versioned[1] if versioned else request.name)
+    if versioned and len(versioned[2]) < MIN_DIGITS:
+        raise InputError(f"A version needs at least its first {MIN_DIGITS} digits.")
     if versioned and not (graph[name].version or "").startswith(versioned[2]):
-        raise InputError(f"{name} has changed since that version. Read it again with `proofpress show`.")
+        raise InputError(f"{name} has changed since that version, if it ever had it. Read it again.")
     return name

@@ -16,6 +16,9 @@ from proofpress.publish.typesetter import TypesettingError, typeset
 Source = tuple[str, bool]
 """The TeX, and whether it is displayed."""
 
+MAX_WIDTH = 75
+"""In ems. A line holds about 42."""
+
 _EM = 10
 """In points, as in `formulas.typ`."""
 
@@ -29,7 +32,7 @@ class SetFormula(msgspec.Struct):
 
 
 def formulas_of(document: Document) -> dict[Source, SetFormula]:
-    """Those that can be set."""
+    """Those that can be set, and read once they are made to fit the line."""
     sources: set[Source] = set()
     for block in prose_of(document):
         if isinstance(block, Formula):
@@ -43,7 +46,7 @@ def formulas_of(document: Document) -> dict[Source, SetFormula]:
     for source, formula in _set(_translated(keys.keys() - found)).items():
         cache.store("formulas", keys[source], formula)
         found[source] = formula
-    return found
+    return {source: formula for source, formula in found.items() if formula.width <= MAX_WIDTH}
 
 
 def _translated(sources: Iterable[Source]) -> list[tuple[Source, str]]:

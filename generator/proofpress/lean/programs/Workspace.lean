@@ -41,15 +41,18 @@ structure Reply where
   /-- Names and folders; the root package is first. -/
   packages : Array (String × FilePath) := #[]
   roots : Array String
+  /-- What stands in for default targets, where the lakefile has none. -/
+  targets : Array String := #[]
   modules : Array Source
   deriving ToJson
 
+def standInTargets (package : Package) : Array Name :=
+  if package.defaultTargets.any fun name => (package.findLeanLib? name).isSome || (package.findLeanExe? name).isSome then #[]
+  else if package.leanLibs.isEmpty then package.leanExes.map (·.name) else package.leanLibs.map (·.name)
+
 def defaultRoots (package : Package) : IO (Array Name) := do
-  let mut libraries := package.defaultTargets.filterMap package.findLeanLib?
-  let mut programs := package.defaultTargets.filterMap package.findLeanExe?
-  if libraries.isEmpty && programs.isEmpty then
-    libraries := package.leanLibs
-    if libraries.isEmpty then programs := package.leanExes
+  let targets := package.defaultTargets ++ standInTargets package
+  let (libraries, programs) := (targets.filterMap package.findLeanLib?, targets.filterMap package.findLeanExe?)
   return ((← libraries.flatMapM (·.getModuleArray)) ++ programs.map (·.root)).map (·.name)
 
 def optionsOf (module : Lake.Module) : Array (String × String) :=
@@ -139,7 +142,7 @@ def run (request : Request) (reply : Reply → IO Unit) : IO Unit := do
       | some module, "fresh" => withCompiledFiles module native source
       | _, _ => pure source
     let packages := workspace.packages.map fun package => (package.prettyName, package.dir)
-    reply { packages, roots := roots.map (·.toString), modules }
+    reply { packages, roots := roots.map (·.toString), targets := (standInTargets workspace.root).map (·.toString), modules }
     return Job.nil
 
 end Proofpress.Workspace
