@@ -146,7 +146,7 @@ class Report:
         standard = [axiom for axiom in STANDARD_AXIOMS if axiom in self.graph[self.assessment.name].axioms]
         others = [name for name in assumed if name != SORRY]
         sentences = [f"Of Lean's three standard axioms it uses {quoted(standard) or 'none'}."]
-        sentences += [f"It also assumes {quoted(others, MOST_LISTED)}."] * bool(others)
+        sentences += [f"It assumes {quoted(others, MOST_LISTED)}."] * bool(others)
         sentences += [f"It uses `{SORRY}`, from which anything follows."] * (SORRY in assumed)
         return [self._paragraph(" ".join(sentences + ["It uses no other."] * (not assumed)))]
 

@@ -1,6 +1,7 @@
 """What could make a target say, or prove, less than it seems to."""
 
 import functools
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, get_args
 
@@ -30,6 +31,8 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 BLOCKING = ("sorry", "kernel-skip")
 
 _COMPILER_AXIOMS = ("Lean.ofReduceBool", "Lean.ofReduceNat", "Lean.trustCompiler")
+
+_TO_TACTICS = re.compile(r"=>\s*(?:`\((?:term\s*\|)?\s*)?by\s")
 
 Finding = tuple[Kind, str, str]
 """A kind, a declaration and an explanation."""
@@ -132,7 +135,7 @@ class Inspector:
             yield "sorry" if SORRY in lemma.axioms else "native", lemma.name, explanation
 
     def _notation(self, members: Sequence[str], meant: Sequence[str]) -> Iterator[Finding]:
-        """A tactic is left out, and so is a rule that only gives a project's syntax its meaning."""
+        """Not a tactic, a definition's symbol for one, or a rule that only serves the project's syntax."""
         graph = self.graph
         notations = (
             d for d in map(graph.__getitem__, members) if d.kind == "notation" or "interprets" in d.flags
@@ -140,7 +143,8 @@ class Inspector:
         written: dict[str, list[str]] = {each.name: [] for each in notations if "tactic" not in each.flags}
         for user in (name for name in meant if graph[name].shows_text):
             for used in written.keys() & graph.references(user, NOTATION):
-                written[used].append(user)
+                is_proof = "holds_proof" in graph[user].flags and _TO_TACTICS.search(self._shown(graph[used]))
+                written[used] += [] if is_proof else [user]
         for name in sorted(written, key=lambda name: not graph[name].takes_over):
             where = f" It is used in {quoted(written[name])}." if written[name] else ""
             if symbols := graph[name].takes_over:

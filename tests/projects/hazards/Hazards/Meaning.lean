@@ -33,6 +33,12 @@ macro "easy" : tactic => `(tactic| decide)
 def one : Fin 2 := ⟨1, by easy⟩
 /-- Hazards: -/
 theorem tactic_in_a_definition : one.val = 1 := rfl
+macro "qed" : term => `(by first | decide | exact 5)
+def zero : Fin 2 := ⟨0, qed⟩
+/-- Hazards: -/
+theorem symbol_for_a_proof : zero.val = 0 := rfl
+/-- Hazards: notation -/
+theorem symbol_for_data : (qed : Nat) = 5 := rfl
 end Notation
 
 namespace Instances
