@@ -92,17 +92,17 @@ acts = st.sampled_from(
         *(lambda on=on, **who: recorded(TrustMark, prefix="P", on=on, **who) for on in (True, False)),
     ]
 )
-sessions = st.lists(st.tuples(acts, who), max_size=6)
+stretches = st.lists(st.tuples(acts, who), max_size=6)
 
 
-def extended(history, session):
-    for act, author in session:
+def extended(history, stretch):
+    for act, author in stretch:
         ids = replaced_by(act(**author), in_force(history))
         history = [*history, act(**author, replaces=[each for each in history if each.id in ids])]
     return history
 
 
-@given(sessions, sessions, sessions, st.randoms(use_true_random=False))
+@given(stretches, stretches, stretches, st.randoms(use_true_random=False))
 def test_replay_is_the_same_however_branches_are_merged(common, left, right, random):
     base = extended([], common)
     merged = extended(base, left) + extended(base, right)
@@ -111,9 +111,9 @@ def test_replay_is_the_same_however_branches_are_merged(common, left, right, ran
     )
 
 
-@given(sessions, who)
-def test_an_authors_last_word_stands_whatever_the_clocks_say(session, author):
-    history = extended([], [*session, (lambda **who: opinion(NEW, "comment", **who), author)])
+@given(stretches, who)
+def test_an_authors_last_word_stands_whatever_the_clocks_say(stretch, author):
+    history = extended([], [*stretch, (lambda **who: opinion(NEW, "comment", **who), author)])
     assert history[-1] in replay(history).on(NEW)
     history = extended(history, [(lambda **who: recorded(Withdrawal, name="a", **who), author)])
     assert history[-1].author not in [each.author for each in replay(history).opinions.get("a", ())]
