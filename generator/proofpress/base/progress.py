@@ -12,9 +12,11 @@ def say(message: str) -> None:
 @contextmanager
 def step(title: str, total: int | None = None) -> Iterator[Callable[[], None]]:
     """A long step, with a function that counts one unit of it: a bar at a terminal, else a line."""
-    if total == 0 or not sys.stderr.isatty():
-        if total != 0:
-            say(f"{title}..." if total is None else f"{title} ({total})...")
+    if total == 0:
+        yield lambda: None
+        return
+    if not sys.stderr.isatty():
+        say(f"{title}..." if total is None else f"{title} ({total})...")
         yield lambda: None
         return
 

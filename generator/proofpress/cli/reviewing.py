@@ -1,13 +1,12 @@
 """The commands that follow a review."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
-from proofpress.base.phrases import counted, listed
+from proofpress.base.phrases import counted
 from proofpress.cli import terminal
 from proofpress.cli.options import author_of, json_option, with_author_options, with_project
 
@@ -81,12 +80,7 @@ def _amounts(target: "TargetProgress") -> Iterator[str]:
     if target.lines_left:
         yield f"Left to read: {counted(target.lines_left, 'line')}."
     if target.hazards:
-        yield f"Hazards: {_hazard_counts(target)}."
-
-
-def _hazard_counts(target: "TargetProgress") -> str:
-    kinds = Counter(hazard.kind for hazard in target.hazards)
-    return listed([f"{count:,} {kind}" for kind, count in kinds.items()], len(kinds))
+        yield f"Hazards: {target.hazard_counts}."
 
 
 def _details(target: "TargetProgress") -> Iterator[str]:
@@ -140,7 +134,7 @@ def _markdown(result: "Check") -> Iterator[str]:
         yield "\n| Target | Verdict | Lines left | Hazards |\n|---|---|--:|---|"
     for each in result.targets:
         name = sentence(f"`{each.name}`").replace("|", "\\|")
-        yield f"| {name} | {sentence(each.verdict)} | {each.lines_left:,} | {_hazard_counts(each)} |"
+        yield f"| {name} | {sentence(each.verdict)} | {each.lines_left:,} | {each.hazard_counts} |"
 
 
 COMMANDS = (review, status, check)

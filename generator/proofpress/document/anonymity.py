@@ -6,6 +6,8 @@ Names in Lean code are left as they are, since changing one would change what is
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from proofpress.document import model
 from proofpress.document.model import Code, Document, Inline
 from proofpress.graph.graph import Graph
@@ -34,12 +36,12 @@ class Anonymiser:
         # A surname alone gives a person away, but an ordinary word does not.
         parts = {part for name in names for part in re.findall(r"\w{3,}", name) if part[0].isupper()}
         names |= {part for part in parts if part.lower() not in vocabulary}
-        self.names = sorted((name for name in names if len(name) > 1), key=lambda name: (-len(name), name))
+        longest_first = sorted((name for name in names if len(name) > 1), key=lambda name: (-len(name), name))
         patterns = [
             rf"(?i:(?:https?://|git@)?(?:www\.)?{re.escape(each)}[^\s)>\"]*)" for each in sorted(addresses)
         ]
         patterns += [rf"\b{graph.build.commit.hash[:7]}[0-9a-f]*"] if graph.build.commit else []
-        patterns += [*_ALWAYS, *map(_name_pattern, self.names)]
+        patterns += [*_ALWAYS, *map(_name_pattern, longest_first)]
         self._pattern = re.compile("|".join(patterns))
 
     def text(self, text: str) -> str:
@@ -74,8 +76,10 @@ class Anonymiser:
                 self._example(block)
             elif isinstance(block, model.Formula):
                 block.s = self.text(block.s)
-        for hazard in document.report.hazards if document.report else ():
-            hazard.explanation = self.text(hazard.explanation)
+        if report := document.report:
+            # The assessment belongs to the caller.
+            hazards = [replace(each, explanation=self.text(each.explanation)) for each in report.hazards]
+            document.report = replace(report, hazards=hazards)
         return document
 
     def _inline(self, inline: Inline) -> None:

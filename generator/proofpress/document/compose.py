@@ -1,6 +1,5 @@
 """The documents of a view, which is its board read from the lowest item up, of a module and of a target."""
 
-import copy
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -207,7 +206,7 @@ class Composer:
             gaps=gaps,
             places=dict(sorted(entries.places.items())),
             lead=list(lead),
-            report=copy.deepcopy(report),
+            report=report,
         )
         return self.anonymiser.apply(document) if self.anonymiser else document
 

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
 from proofpress.document.model import Code
+from proofpress.graph.graph import Graph
 from proofpress.graph.lexer import Token, tokens
 from proofpress.graph.model import Declaration, Module, ModuleProofs, Proof
 
@@ -58,9 +59,10 @@ def printed_code(declaration: Declaration, text: str) -> Code:
     return _code(_elaborated_token(declaration, *token) for token in tokens(text))
 
 
-def line_count(declaration: Declaration, module: Module) -> int:
-    """How much there is to read of it, without its docstring and a theorem's proof."""
-    return len(code_of(declaration, module, None).lines) if declaration.is_read else 0
+def line_count(graph: Graph, names: Iterable[str]) -> int:
+    """How much there is to read of some declarations, without docstrings and the proofs of theorems."""
+    read = (graph[name] for name in names if graph[name].is_read)
+    return sum(len(code_of(each, graph.modules[each.module], None).lines) for each in read)
 
 
 def _elaborated_token(declaration: Declaration, kind: str, word: str) -> Linked:

@@ -27,7 +27,6 @@ from proofpress.document.model import (
 from proofpress.graph.assessment import Assessment, Member, State
 from proofpress.graph.hazards import Hazard
 from proofpress.graph.model import SORRY, STANDARD_AXIOMS
-from proofpress.graph.names import components
 from proofpress.graph.records import Mark, TrustMark
 
 MOST_LISTED = 40
@@ -108,7 +107,7 @@ class Report:
 
     def _amount(self) -> str:
         graph, names = self.graph, [member.name for member in self.readable]
-        lines = sum(line_count(graph[name], graph.modules[graph[name].module]) for name in names)
+        lines = line_count(graph, names)
         amount = f"Read {len(names):,} of {counted(len(graph.own.union(names)), 'declaration')}"
         keys = [member.name for member in self.readable if member.key]
         start = f" Start with {quoted(keys, MOST_LISTED)}." if keys else ""
@@ -136,9 +135,8 @@ class Report:
             yield f"The policy needs {counted(policy.approvals, 'approval')} of each declaration{whose}."
 
     def _hazard_counts(self) -> str:
-        kinds = Counter(hazard.kind for hazard in self.assessment.hazards)
-        found = [f"{count:,} {kind}" for kind, count in kinds.items()]
-        return f"{listed(found, len(found))}." if found else "None of the kinds that Proofpress looks for."
+        counts = self.assessment.hazard_counts
+        return f"{counts}." if counts else "None of the kinds that Proofpress looks for."
 
     def _axioms(self) -> list[Block]:
         members = (self.graph[member.name] for member in self.assessment.members)
@@ -160,9 +158,7 @@ class Report:
             names = self.entries.sentence(f"{quoted(ours, MOST_LISTED)}.")
             blocks.append(Paragraph([Inline("strong", warning, tone="warning"), *names]))
         for library in sorted({graph.home(name) for name in trusted} - {""}):
-            used = [
-                name for name in trusted if components(graph[name].module)[0] == library and graph.home(name)
-            ]
+            used = [name for name in trusted if graph.home(name) == library]
             blocks.append(self._paragraph(f"From {library}: {quoted(used, MOST_LISTED)}."))
         prefixes = graph.standing.trust.prefixes
         summary = (

@@ -43,6 +43,12 @@ class Assessment(Struct, kw_only=True):
     def approved(self) -> int:
         return sum(member.status == "approved" for member in self.members)
 
+    @property
+    def hazard_counts(self) -> str:
+        """In words. Empty if there is none."""
+        kinds = Counter(hazard.kind for hazard in self.hazards)
+        return listed([f"{count:,} {kind}" for kind, count in kinds.items()], len(kinds))
+
 
 class Assessor:
     def __init__(self, graph: Graph) -> None:

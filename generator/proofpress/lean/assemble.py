@@ -30,19 +30,8 @@ Key = tuple[str, str]
 """A module and a constant: two modules may declare the same name."""
 
 _COPIED = (
-    *(
-        "kind",
-        "statement",
-        "elaborated",
-        "doc",
-        "line",
-        "span",
-        "value",
-        "decreasing",
-        "namespace",
-        "context",
-    ),
-    *("shape", "gaps", "unwritten", "auto_bound"),
+    *("kind", "statement", "elaborated", "doc", "shape", "gaps", "unwritten", "auto_bound"),
+    *("line", "span", "value", "decreasing", "namespace", "context"),
 )
 
 

@@ -22,6 +22,8 @@ from proofpress.graph.walks import used_first
 from proofpress.lean import package
 from proofpress.lean.toolchain import NoLeanError, NotCompiledError, Toolchain
 
+_SWITCHES = {("debug.skipKernelTC", "true"), ("weak.debug.skipKernelTC", "true")}
+
 
 class Source(msgspec.Struct):
     name: str
@@ -78,6 +80,7 @@ class Workspace:
         self.roots = sorted(set(reply.roots))
         self.sources = {source.name: source for source in reply.modules}
         self._has_chosen_roots = bool(roots)
+        self._skipping: dict[str, bool] = {}
         self._refuse_if_stale([f"+{root}" for root in self.roots] if roots else reply.targets)
 
     def _is_in_toolchain(self, module: str) -> bool:
@@ -199,17 +202,12 @@ class Workspace:
 
     def skips_kernel(self, module: str) -> bool:
         """Anywhere in a module that is not read."""
-        return module in self._skipping
-
-    @cached_property
-    def _skipping(self) -> set[str]:
-        switched = {("debug.skipKernelTC", "true"), ("weak.debug.skipKernelTC", "true")}
-        return {
-            each.name
-            for each in self.sources.values()
-            if each.package
-            and (switched.intersection(each.options) or _sets_switch(read_text(Path(each.file))))
-        }
+        if module not in self._skipping:
+            source = self.source(module)
+            self._skipping[module] = source.package is not None and (
+                not _SWITCHES.isdisjoint(source.options) or _sets_switch(read_text(Path(source.file)))
+            )
+        return self._skipping[module]
 
     def ilean(self, module: str) -> Path:
         return Path(self.source(module).ilean or _path(self.toolchain.library_folder, module, ".ilean"))

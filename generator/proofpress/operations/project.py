@@ -43,15 +43,17 @@ class Loaded:
         declarations = (self.graph[name] for name in printed)
         return self.find_proofs(sorted({each.module for each in declarations if each.needs_elaboration}))
 
+    def plain_for(self, members: Iterable[str]) -> Mapping[str, str]:
+        declarations = (self.graph[name] for name in sorted(members))
+        return self.plain_forms([each for each in declarations if each.kind != "notation"])
+
     def details(
         self, scopes: Sequence[Scope], targets: Sequence[Assessment]
     ) -> tuple[Mapping[str, ModuleProofs], Mapping[str, str]]:
         """The proof ranges and the plain forms that some documents print."""
         members = {m.name for target in targets for m in target.members if self.graph[m.name].is_read}
-        plain = self.plain_forms(
-            [self.graph[name] for name in sorted(members) if self.graph[name].kind != "notation"]
-        )
-        return self.proofs_for(members.union(*(scope.printed for scope in scopes))), plain
+        printed = members.union(*(scope.printed for scope in scopes))
+        return self.proofs_for(printed), self.plain_for(members)
 
 
 class Project:

@@ -69,8 +69,7 @@ def status(project: Project, target: str | None = None) -> Progress:
 def progress(graph: Graph, assessed: Sequence[Assessment]) -> Progress:
     targets = []
     for each in assessed:
-        left = (graph[member.name] for member in each.members if member.status != "approved")
-        lines = sum(line_count(declaration, graph.modules[declaration.module]) for declaration in left)
+        lines = line_count(graph, (member.name for member in each.members if member.status != "approved"))
         targets.append(TargetProgress(**msgspec.structs.asdict(each), lines_left=lines, next=_next(each)))
     command = next(
         (each.next for each in targets if each.next), "proofpress check" if targets else MARK_A_TARGET
@@ -117,7 +116,7 @@ def agenda(
             if member.version and not is_judged and (approved_too or member.status != "approved"):
                 left.setdefault(member.name, (member, assessment))
     entries = Entries(graph, loaded.proofs_for(left), {})
-    plain = loaded.plain_forms([graph[name] for name in left if graph[name].kind != "notation"])
+    plain = loaded.plain_for(left)
     reasons = {each.name: Reasons(graph, each.name) for each in assessed if each.members}
 
     def card(member: Member, target: Assessment) -> Card:
