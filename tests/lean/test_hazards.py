@@ -89,3 +89,21 @@ theorem other : one 0 = 1 := rfl"""
     project = LeanProject.made(tmp_path, {"Demo.lean": source}).lake_build()
     assert project.status("main")["hazards"][0]["name"] == "swap"
     assert [project.status(name)["state"] for name in ("main", "other")] == ["unproved", "unfinished"]
+
+
+def test_a_module_that_cannot_be_parsed_does_not_hide_a_kernel_skip(tmp_path):
+    opaque = """import Lean
+namespace Hidden
+scoped notation "½" => 2
+end Hidden
+macro "reveal" : command => `(open $(Lean.mkIdent `Hidden):ident)
+reveal
+run_cmd discard (IO.FS.readFile "needed.txt")
+set_option debug.skipKernelTC true in
+theorem skipped : ½ = 2 := rfl"""
+    main = "import Demo.Opaque\ntheorem main : 2 = 2 := skipped"
+    files = {"Demo.lean": main, "Demo/Opaque.lean": opaque, "needed.txt": ""}
+    project = LeanProject.made(tmp_path, files).lake_build()
+    (tmp_path / "needed.txt").unlink()
+    assert "could not be parsed" in project.graph["skipped"].gaps[0]
+    assert project.status("main")["state"] == "unchecked"

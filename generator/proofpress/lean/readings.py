@@ -124,6 +124,9 @@ class Readings(Readers):
     def _accept(self, module: str, reading: Reading) -> None:
         reading.text = read_text(Path(self.workspace.source(module).file))
         offsets = Offsets(reading.text)
+        # Unparsed, it is not known which of its commands the switch covers.
+        is_unchecked = module in self.unparsed and self.workspace.skips_kernel(module)
+        reading.runs_unchecked |= is_unchecked
         shown = []
         for target in reading.targets:
             target.shape = target.shape and digest(target.shape.encode())
@@ -135,6 +138,7 @@ class Readings(Readers):
             each.context = tuple(map(offsets.of_bytes, each.context))
             if cause := self.unparsed.get(module):
                 each.gaps += (f"its text could not be parsed, so its notation is unknown: {cause}",)
+            each.flags += ("skips_kernel",) * is_unchecked
             if each.span:
                 shown.append(
                     (each.span[0], each.value[0]) if each.value and "proof" in each.flags else each.span

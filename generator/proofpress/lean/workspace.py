@@ -201,7 +201,7 @@ class Workspace:
         return Source(module, str(_path(self.toolchain.source_folder(module), module, ".lean")))
 
     def skips_kernel(self, module: str) -> bool:
-        """Anywhere in a module that is not read."""
+        """Anywhere in a module, by its text and options alone."""
         if module not in self._skipping:
             source = self.source(module)
             self._skipping[module] = source.package is not None and (
