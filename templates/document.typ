@@ -54,6 +54,8 @@
     for (kind, piece, target) in runs {
       if target != none { link(label(target), text(fill: accent, piece)) }
       else if kind == "" { piece }
+      else if kind == "removed" { highlight(fill: rgb("#f9e2de"), top-edge: 0.9em, bottom-edge: -0.25em, strike(stroke: 0.3pt, text(fill: alarm, piece))) }
+      else if kind == "added" { highlight(fill: rgb("#dff0e1"), stroke: 0.3pt + tones.good, top-edge: 0.9em, bottom-edge: -0.25em, text(fill: tones.good, piece)) }
       else if kind == "elided" { highlight(fill: rgb("#e2ddd0"), extent: 0.1em, radius: 0.2em, top-edge: 0.55em, bottom-edge: -0.2em, piece) }
       else { text(fill: colours.at(kind), piece) }
     }
@@ -75,8 +77,11 @@
   if address == none { piece } else { link(address, text(fill: accent, piece)) }
 }
 
-#let prose(blocks) = for each in blocks {
-  if each.t == "p" { par(inlines(each.inlines)) }
+#let prose(blocks) = for (index, each) in blocks.enumerate() {
+  // A receipt never opens a page alone.
+  if each.t == "p" and index + 1 < blocks.len() and blocks.at(index + 1).t == "summary" { block(sticky: true, par(inlines(each.inlines))) }
+  else if each.t == "p" { par(inlines(each.inlines)) }
+  else if each.t == "summary" { par(text(size: 0.88em, fill: faint, inlines(each.inlines))) }
   else if each.t == "heading" { block(sticky: true, above: 1em, strong(inlines(each.inlines))) }
   else if each.t == "code" { listing(each.lines, size: each.size * 1pt) }
   else if each.t == "declaration" { listing(each.lines, shaded: true) }

@@ -37,7 +37,9 @@ def test_a_complete_review_passes_and_any_other_says_what_to_run(started, comple
         (lambda project: project.record("target", "--off", "main"), "There is no target"),
         (lambda project: shutil.rmtree(project.folder / "review"), "There is no target"),
         (
-            lambda project: project.edit("Demo.lean", "theorem main", "theorem mains").lake_build(),
+            lambda project: project.edit(
+                "Demo.lean", "theorem main", "theorem mains (_ : True)"
+            ).lake_build(),
             "target is gone",
         ),
         (lambda project: project.edit("Demo.lean", ":= 5", ":= 6"), "Demo.lean has changed"),
@@ -172,6 +174,8 @@ def test_a_baseline_with_a_git_dependency_leaves_that_as_it_is(tmp_path):
 def test_only_a_kept_build_says_what_a_dependency_beside_the_repository_held(tmp_path):
     dependency = LeanProject.made(tmp_path / "dep", DEPENDENCY)
     project = depending(tmp_path / "demo", 'path = "../dep"')
+    shutil.rmtree(project.folder / "review" / "builds")
+    project.commit()
     assert "outside the repository" in project.refusal("check", "--since", "HEAD")
     project.run("keep")
     project.commit()

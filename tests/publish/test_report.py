@@ -82,7 +82,7 @@ def test_the_form_without_notation_shows_what_a_symbol_stands_for(hazards):
 
 def test_the_site_sums_up_its_targets_and_gives_each_a_badge(completed):
     completed.record("target", "helper", "double")
-    completed.edit("Demo.lean", "theorem helper", "theorem helped").edit(
+    completed.edit("Demo.lean", "theorem helper : 0 <", "theorem helped : 1 <").edit(
         "Demo.lean", "_ := helper", "_ := helped"
     )
     completed.lake_build().run("build", "--no-pdf")

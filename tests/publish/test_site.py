@@ -114,7 +114,7 @@ def test_a_reader_follows_a_name_to_its_definition_without_scripts(browser, site
     page.get_by_role("link", name="Primes.unbounded").first.click()
     page.locator("article:target pre").get_by_role("link", name="Prime", exact=True).click()
     expect(page).to_have_url(re.compile(r"modules/Primes\.Basic\.html#Primes\.Prime$"))
-    expect(page.locator("article:target pre")).to_contain_text("def Prime (p : Nat) : Prop")
+    expect(page.locator("article:target > pre")).to_contain_text("def Prime (p : Nat) : Prop")
     library = page.locator("article:target pre").get_by_role("link", name="Nat")
     expect(library).to_have_attribute("href", re.compile(r"^https://.*/Init/Prelude\.html#Nat$"))
 
@@ -141,4 +141,4 @@ def test_text_stays_text_in_a_browser(browser, sites):
     expect(entry.locator("img.math")).to_have_count(4)
     expect(page.locator("script, a[href^=javascript], h3 i, h4 i")).to_have_count(0)
     page.get_by_role("heading", name="Names.«../a b/#%<i>»").locator("..").get_by_role("link").click()
-    expect(page.locator("article:target pre")).to_have_text("def «../a b/#%<i>» : Nat := 4")
+    expect(page.locator("article:target > pre")).to_have_text("def «../a b/#%<i>» : Nat := 4")

@@ -4,7 +4,8 @@ import contextlib
 import functools
 import hashlib
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,6 +18,8 @@ from proofpress.base.files import write_atomically
 T = TypeVar("T")
 
 _CHECK_SIZE = hashlib.sha256().digest_size
+_believed: ContextVar[set[tuple[str, str]] | None] = ContextVar("believed", default=None)
+"""If not all of the cache, then these keys."""
 
 
 def cache_folder() -> Path:
@@ -31,8 +34,20 @@ def code_digest(*layers: str) -> str:
     return digest_of([file.read_bytes() for file in files if file.suffix in (".py", ".lean")])
 
 
+@contextlib.contextmanager
+def disbelieved() -> Iterator[None]:
+    """Only what is stored from now on is loaded."""
+    token = _believed.set(set())
+    try:
+        yield
+    finally:
+        _believed.reset(token)
+
+
 def load(kind: str, key: str, shape: type[T]) -> T | None:
     """The stored value, or None if it is absent or damaged."""
+    if (believed := _believed.get()) is not None and (kind, key) not in believed:
+        return None
     with contextlib.suppress(OSError, msgspec.DecodeError):
         stored = memoryview((cache_folder() / kind / key).read_bytes())
         if hashlib.sha256(stored[_CHECK_SIZE:]).digest() == stored[:_CHECK_SIZE]:
@@ -43,6 +58,8 @@ def load(kind: str, key: str, shape: type[T]) -> T | None:
 def store(kind: str, key: str, value: object) -> None:
     data = msgspec.msgpack.encode(value)
     write_atomically(cache_folder() / kind / key, hashlib.sha256(data).digest() + data)
+    if (believed := _believed.get()) is not None:
+        believed.add((kind, key))
 
 
 def remember(kind: str, key: str, shape: type[T], compute: Callable[[], T]) -> T:

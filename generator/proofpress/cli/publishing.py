@@ -11,7 +11,7 @@ from proofpress.cli.options import settings_of, with_document_options, with_proj
 
 if TYPE_CHECKING:
     from proofpress.operations.project import Project
-    from proofpress.publish.formats import Engine
+    from proofpress.publish.stamp import Engine
 
 _FORMATS = ("pdf", "html", "md", "json")
 
@@ -101,9 +101,9 @@ def export(
 @with_project
 def keep(project: "Project") -> None:
     """Store this build in the review folder, to be read without Lean."""
-    from proofpress.operations import publishing
+    from proofpress.operations import keeping
 
-    identity, is_new = publishing.keep_compiled(project)
+    identity, is_new = keeping.keep(project)
     terminal.echo(f"Kept in {project.kept.folder}." if is_new else "This build is kept already.", err=True)
     terminal.echo(identity)
 

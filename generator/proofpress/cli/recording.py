@@ -9,7 +9,7 @@ from proofpress.cli import terminal
 from proofpress.cli.options import author_of, json_option, with_author_options, with_project
 
 if TYPE_CHECKING:
-    from proofpress.graph.records import Author, Mark
+    from proofpress.graph.records import Author
     from proofpress.operations.project import Project
     from proofpress.operations.recording import Request
 
@@ -32,7 +32,7 @@ def init(project: "Project", github: bool, source: str | None, by: str | None, a
     targets = starting.comparator_targets(project)
     if targets:
         for marked in marking.targets(project, author_of(project, by, agent), targets, on=True):
-            _echo_mark(*marked)
+            terminal.echo_mark(*marked)
     source = source or starting.installed_from()
     files = {"configuration": starting.write_configuration(project)}
     files |= {"workflow": starting.write_workflow(project, source)} if github else {}
@@ -56,7 +56,7 @@ def target(project: "Project", names: tuple[str, ...], off: bool, by: str | None
     from proofpress.operations import marking
 
     for marked in marking.targets(project, author_of(project, by, agent), names, on=not off):
-        _echo_mark(*marked)
+        terminal.echo_mark(*marked)
 
 
 @click.command(epilog="Example: proofpress key Primes.unbounded Primes.Prime")
@@ -69,7 +69,7 @@ def key(project: "Project", target_name: str, name: str, off: bool, by: str | No
     """Mark a declaration to be read first in the review of a target."""
     from proofpress.operations import marking
 
-    _echo_mark(*marking.key(project, author_of(project, by, agent), target_name, name, on=not off))
+    terminal.echo_mark(*marking.key(project, author_of(project, by, agent), target_name, name, on=not off))
 
 
 @click.command(epilog="Example: proofpress trust MyDependency")
@@ -81,7 +81,7 @@ def trust(project: "Project", prefix: str, off: bool, by: str | None, agent: boo
     """Take the modules, and the project's names, under a prefix without review."""
     from proofpress.operations import marking
 
-    _echo_mark(*marking.trust(project, author_of(project, by, agent), prefix, on=not off))
+    terminal.echo_mark(*marking.trust(project, author_of(project, by, agent), prefix, on=not off))
 
 
 @click.command(epilog="Example: proofpress approve Primes.Prime -m 'It excludes 0 and 1.'")
@@ -142,22 +142,6 @@ def _give(project: "Project", author: "Author", requests: "list[Request]", as_js
         if answer.judged and not (answer.version or "").startswith(answer.asked.rpartition("@")[2]):
             terminal.echo(terminal.indented("\n".join(terminal.judged_lines(answer.judged))) + "\n")
     sys.exit(2 if any(answer.error for answer in answers) else 0)
-
-
-def _echo_mark(mark: "Mark", is_news: bool) -> None:
-    from proofpress.graph.records import KeyMark, TargetMark, is_proposal
-
-    is_ = "is" if mark.on else "is not"
-    if isinstance(mark, TargetMark):
-        state = f"{mark.name} {is_} a target"
-    elif isinstance(mark, KeyMark):
-        state = f"{mark.name} {is_} a key of {mark.target}"
-    else:
-        state = f"{mark.prefix} {is_} trusted"
-    if is_proposal(mark):
-        terminal.echo(f"Proposed that {state}. It has no effect until a person repeats it.")
-    else:
-        terminal.echo(f"Recorded: {state}." if is_news else f"Nothing to record: {state}.")
 
 
 COMMANDS = (init, target, key, trust, approve, comment, withdraw)

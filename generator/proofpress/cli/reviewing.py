@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from proofpress.base.phrases import counted
+from proofpress.base.phrases import counted, listed
 from proofpress.cli import terminal
 from proofpress.cli.options import author_of, json_option, with_author_options, with_project
 
@@ -21,13 +21,22 @@ _MOST_DETAILS = 20
 @click.command(epilog="Example: proofpress review Primes.unbounded")
 @click.argument("target", required=False)
 @click.option("--all", "approved_too", is_flag=True, help="Include what others have approved.")
+@click.option(
+    "--cause", "by_cause", is_flag=True, help="Renew your approvals of unchanged texts, one cause at a time."
+)
 @with_author_options
 @with_project
-def review(project: "Project", target: str | None, approved_too: bool, by: str | None, agent: bool) -> None:
+def review(
+    project: "Project", target: str | None, approved_too: bool, by_cause: bool, by: str | None, agent: bool
+) -> None:
     """Walk through what is left to read, and judge each declaration with one key."""
+    from proofpress.cli.causes import walk_causes
     from proofpress.cli.walk import walk
 
-    walk(project, author_of(project, by, agent), target, approved_too)
+    if by_cause:
+        walk_causes(project, author_of(project, by, agent), target)
+    else:
+        walk(project, author_of(project, by, agent), target, approved_too)
 
 
 @click.command(epilog="Example: proofpress status Primes.unbounded")
@@ -47,6 +56,7 @@ def status(project: "Project", target: str | None, as_json: bool) -> None:
         lines = [each.verdict, *_amounts(each), *(_details(each) if target else ())]
         terminal.echo(terminal.indented("\n".join(lines)) + "\n")
     notes = [f"Damaged: {line}." for line in progress.damage] + progress.proposals
+    notes += [f"What was said of {listed(progress.lost)} waits in `proofpress lost`."] * bool(progress.lost)
     terminal.echo(
         "\n".join([*["There is no target."] * (not progress.targets), *notes, f"Next: {progress.next}"])
     )
@@ -77,27 +87,35 @@ def check(project: "Project", since: str | None, form: str) -> None:
 
 
 def _amounts(target: "TargetProgress") -> Iterator[str]:
+    from proofpress.graph.assessment import change_words
+
     if target.lines_left:
         yield f"Left to read: {counted(target.lines_left, 'line')}."
+    yield from _few([*map(change_words, target.underneath)])
     if target.hazards:
         yield f"Hazards: {target.hazard_counts}."
 
 
 def _details(target: "TargetProgress") -> Iterator[str]:
+    from proofpress.document.dossier import member_notes
+
     yield ""
     for member in target.members:
         is_short = member.approvals and member.status in ("unreviewed", "stale")
-        notes = "  (key)" * member.key + f"  ({counted(member.approvals, 'approval')} so far)" * bool(
-            is_short
-        )
-        yield terminal.field(member.status if member.read else "not read", member.name + notes)
+        notes = ["key"] * member.key + [f"{counted(member.approvals, 'approval')} so far"] * bool(is_short)
+        shown = "".join(f"  ({note})" for note in notes + member_notes(member))
+        yield terminal.field(member.status if member.read else "not read", member.name + shown)
     for hazard in target.hazards:
         yield "\n" + terminal.field(hazard.kind, f"{' → '.join(hazard.path)}\n{hazard.explanation}")
 
 
 def _headline(result: "Check") -> str:
+    from proofpress.graph.assessment import changed_since
+
     done = sum(each.complete for each in result.targets)
     complete = f"{done:,} of {counted(len(result.targets), 'target')} complete"
+    if changed := {cause.name for each in result.targets for cause in each.underneath}:
+        complete += f"; {changed_since(len(changed))}"
     if not result.passed:
         return f"Failed: {counted(len(result.failures), 'problem')}."
     return (

@@ -4,14 +4,16 @@ import os
 import re
 import sys
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 if TYPE_CHECKING:
+    from proofpress.document.differences import Change
     from proofpress.document.model import OpinionInfo
-    from proofpress.graph.records import Author, Judged
+    from proofpress.graph.records import Author, Judged, Mark
+    from proofpress.graph.standing import LibraryChange
     from proofpress.operations.inquiry import Description, Reference
     from proofpress.operations.recording import Answer
 
@@ -25,6 +27,17 @@ def echo(text: str, err: bool = False, colour: str | None = None, end: str = "\n
     if colour and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         shown = click.style(shown, fg=colour, bold=True)
     click.echo((shown + end).encode(errors="replace"), err=err, nl=False)
+
+
+def ask(question: str, keys: str) -> str:
+    """One of some keys. Input that is not a terminal gives one key a character, and its end gives `q`."""
+    while True:
+        echo(f"\n{question} ", end="")
+        piped = (character for character in iter(lambda: sys.stdin.read(1), "") if character.strip())
+        key = click.getchar() if sys.stdin.isatty() else next(piped, "q")
+        echo(key if key.isalpha() else "")
+        if key.lower() in tuple(keys):
+            return key.lower()
 
 
 def echo_json(value: object) -> None:
@@ -87,6 +100,50 @@ def answer_line(answer: "Answer", verdict: str, author: "Author") -> str:
     )
     opening = "Recorded" if answer.recorded else "On record already"
     return f"{opening}: {author.name}'s {what} {answer.name}@{(answer.version or '')[:12]}{owner}.{weight}"
+
+
+def echo_mark(mark: "Mark", is_news: bool) -> None:
+    from proofpress.graph.records import KeyMark, Move, TargetMark, TrustMark, is_proposal
+
+    is_ = "is" if mark.on else "is not"
+    if isinstance(mark, TargetMark):
+        state = f"{mark.name} {is_} a target"
+    elif isinstance(mark, KeyMark):
+        state = f"{mark.name} {is_} a key of {mark.target}"
+    elif isinstance(mark, TrustMark):
+        state = f"{mark.prefix} {is_} trusted"
+    elif isinstance(mark, Move):
+        along = f", and {len(mark.renames) - 1:,} more renames follow from that" * (len(mark.renames) > 1)
+        state = f"what was said of {mark.name} {is_} carried to {mark.to}{along}"
+    else:
+        state = f"what was said of {mark.name} {is_} archived"
+    if is_proposal(mark):
+        echo(f"Proposed that {state}. It has no effect until a person repeats it.")
+    else:
+        echo(f"Recorded: {state}." if is_news else f"Nothing to record: {state}.")
+
+
+def echo_changes(changes: "Sequence[Change]", margin: str = "") -> None:
+    from proofpress.document.differences import BRACKETS
+
+    for change in changes:
+        echo(f"{margin}{change.what}")
+        for line in change.lines:
+            echo(f"{margin}    ", end="")
+            for kind, text in line:
+                shown = BRACKETS.get(kind, "{}").format(text).replace("\n", f"\n{margin}    ")
+                echo(shown, colour={"removed": "red", "added": "green"}.get(kind), end="")
+            echo("")
+
+
+def echo_library_change(change: "LibraryChange", margin: str = "") -> None:
+    from proofpress.document.differences import text_change
+    from proofpress.document.dossier import library_words
+
+    if words := library_words(change):
+        echo(textwrap.indent(f"{words}\n{change.after}".strip(), margin))
+    else:
+        echo_changes([text_change("Source", change.before, change.after)], margin)
 
 
 def indented(text: str) -> str:

@@ -2,17 +2,13 @@
 
 import sys
 
-import click
-
 from proofpress.base.phrases import counted
 from proofpress.cli import terminal
-from proofpress.document.differences import Change
+from proofpress.document.differences import SAME_TEXT, Change
 from proofpress.graph.records import Author, Verdict
 from proofpress.operations import recording, reviewing
 from proofpress.operations.project import Project
 from proofpress.operations.reviewing import Card
-
-_BRACKETS = {"same": ("{}", None), "removed": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 
 
 def walk(project: Project, author: Author, target: str | None, approved_too: bool) -> None:
@@ -63,32 +59,17 @@ def _show(card: Card, whole: bool) -> None:
 def _show_changes(changes: list[Change]) -> None:
     terminal.echo("What changed since your opinion:")
     if not any(change.what == "Source" for change in changes):
-        terminal.echo("Its text is the same, but Lean now reads it differently.")
-    for change in changes:
-        terminal.echo(f"\n{change.what}")
-        for line in change.lines:
-            for kind, text in line:
-                shape, colour = _BRACKETS[kind]
-                terminal.echo(shape.format(text), colour=colour, end="")
-            terminal.echo("")
+        terminal.echo(SAME_TEXT)
+    terminal.echo_changes(changes)
     terminal.echo("")
 
 
 def _decide(card: Card) -> str:
-    """One of a, c, s and q. Input that is not a terminal gives one key a character, and its end quits."""
+    """One of a, c, s and q."""
     whole = "[w]hole text  " if card.changes is not None else ""
-    while True:
-        terminal.echo(f"\n[a]pprove  [c]omment  [s]kip  {whole}[q]uit ", end="")
-        key = (
-            click.getchar()
-            if sys.stdin.isatty()
-            else next((c for c in iter(lambda: sys.stdin.read(1), "") if c.strip()), "q")
-        )
-        terminal.echo(key if key.isalpha() else "")
-        if key.lower() in ("a", "c", "s", "q"):
-            return key.lower()
-        if key.lower() == "w":
-            _show(card, whole=True)
+    while (key := terminal.ask(f"[a]pprove  [c]omment  [s]kip  {whole}[q]uit", "acsqw")) == "w":
+        _show(card, whole=True)
+    return key
 
 
 def _comment() -> str:

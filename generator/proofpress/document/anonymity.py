@@ -27,6 +27,8 @@ class Anonymiser:
         """`people` are those known beyond the logs and the sources' headers. `addresses` hold no scheme."""
         self.graph = graph
         self.aliases = _aliases(graph)
+        # A record's id is a hash, against which a guess at its author could be checked.
+        self._numbers = {record.id: str(number) for number, record in enumerate(graph.standing.records, 1)}
         texts = [module.text or "" for module in graph.build.modules if module.origin != "outside"]
         credited = (
             name for text in texts for line in _CREDITS.findall(text) for name in re.split(r",| and ", line)
@@ -61,11 +63,14 @@ class Anonymiser:
         for place in document.places.values():
             place.url = place.url if place.url and self.text(place.url) == place.url else None
         for _, part in model.in_reading_order(document.items):
-            if isinstance(part, model.Entry):
+            if isinstance(part, model.Note):
+                part.by, part.id = self.aliases.get(part.by, ""), self._numbers.get(part.id, part.id)
+            elif isinstance(part, model.Entry):
                 self._code(part.code)
                 part.remarks = [*map(self.text, part.remarks)]
                 for opinion in part.opinions:
                     opinion.by, opinion.address = self.aliases[opinion.by], ""
+                    opinion.id = self._numbers[opinion.id]
                     opinion.comment = self.text(_QUOTED_AUTHOR.sub(r"\1withheld", opinion.comment))
         for block in model.prose_of(document):
             if isinstance(block, model.Paragraph | model.Heading):
@@ -74,6 +79,8 @@ class Anonymiser:
             elif isinstance(block, model.Listing):
                 self._code(block.code)
                 self._example(block)
+            elif isinstance(block, model.Field):
+                block.id = block.id and self._numbers[block.id]
             elif isinstance(block, model.Formula):
                 block.s = self.text(block.s)
         if report := document.report:
@@ -89,10 +96,11 @@ class Anonymiser:
                 if inline.t == "strong"
                 else self.text(inline.s)
             )
+        inline.opinion = inline.opinion and self._numbers[inline.opinion]
         inline.href = inline.href if inline.href and self.text(inline.href) == inline.href else None
 
     def _code(self, code: Code) -> None:
-        prose = ("comment", "doc", "string", "text")
+        prose = ("comment", "doc", "string", "text", "removed", "added")
         code.lines = [
             [(kind, self.text(word) if kind in prose else word) for kind, word in line] for line in code.lines
         ]

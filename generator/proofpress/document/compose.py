@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from proofpress.base.digest import digest_of
 from proofpress.base.phrases import listed
 from proofpress.document import model
 from proofpress.document.anonymity import Anonymiser
 from proofpress.document.board import Box, lay_out
 from proofpress.document.clusters import EXTERNAL, Cluster, cluster_tree
 from proofpress.document.entries import Entries
+from proofpress.document.following import followed
+from proofpress.document.hindsight import Hindsight
 from proofpress.document.model import Document, EntryItem, Item, Note, NoteItem, Section, SectionItem
 from proofpress.document.opinions import Opinions
 from proofpress.document.report import Report
@@ -24,6 +27,8 @@ from proofpress.graph.selection import select
 
 MAX_DECLARATIONS = 10_000
 MODEL_VERSION = 10
+SCOPE = ""
+"""The id of a view that is made from a query on the spot."""
 
 _TITLES = {"tcb": "What {} rests on", "uses": "What {} uses", "ns": "Namespace {}", "file": "Module {}"}
 _LIBRARIES = (Call("trusted"), Call("external"))
@@ -44,6 +49,7 @@ class Scope:
 def scope_of(graph: Graph, view_id: str, view: View, lenient: bool = False) -> Scope:
     """With `lenient`, a name that is gone is a gap in the document and not an error."""
     gaps: list[str] = []
+    view = followed(view, graph) if lenient else view
     members = select(graph, view.scope, gaps if lenient else None)
     printed = {name for name in members if graph[name].is_read}
     if parse(view.scope) == Call("all"):
@@ -69,6 +75,24 @@ class Composer:
     plain: Mapping[str, str] = field(default_factory=dict)
     """The members of review sets, without notation."""
     anonymiser: Anonymiser | None = None
+    hindsight: Hindsight = field(default_factory=Hindsight)
+
+    def entries(self) -> Entries:
+        """For one document."""
+        return Entries(self.graph, self.proofs, self.docs)
+
+    def page(
+        self,
+        title: str,
+        items: list[Item],
+        entries: Entries,
+        gaps: list[str],
+        lead: Sequence[model.Block] = (),
+    ) -> Document:
+        """Of a site, on something other than a scope."""
+        return self._document(
+            model.ViewInfo("", title, "all", "namespace", []), items, entries, set(), gaps, lead
+        )
 
     @property
     def project_title(self) -> str:
@@ -80,8 +104,8 @@ class Composer:
         view = scope.view
         scope_text = unparse(parse(view.scope))
         title = view.title or _title(parse(view.scope)) or self.project_title
-        info = model.ViewInfo(scope.view_id, title, scope_text, view.clustering, list(view.hide))
-        entries = Entries(self.graph, self.proofs, self.docs)
+        info = model.ViewInfo(scope.view_id or "scope", title, scope_text, view.clustering, list(view.hide))
+        entries = self.entries()
         if absence:
             return self._document(info, [], entries, scope.counted, [*scope.gaps, absence])
         gaps = list(scope.gaps)
@@ -89,22 +113,29 @@ class Composer:
         document = self._document(info, items, entries, scope.counted, gaps)
         omitted = self.graph.tcb(scope.printed) - self.graph.trusted - scope.printed
         document.head.omitted = self.graph.in_source_order(omitted)
-        return document
+        if scope.view_id == SCOPE:
+            return self._signed(document, {}, scope=view.scope)
+        return self._signed(document, {"view": digest_of(view)}, view=scope.view_id)
 
     def report_document(self, assessment: Assessment) -> Document:
-        entries = Entries(self.graph, self.proofs, self.docs)
+        entries = self.entries()
         name, title = assessment.name, f"Review of {assessment.name}"
         info = model.ViewInfo(name, title, f"tcb({quoted(name)}) except trusted", "namespace", [])
         if assessment.state == "missing":
             lead: list[model.Block] = [
                 model.Field("Verdict", [model.Paragraph(entries.sentence(assessment.verdict))], "bad")
             ]
-            return self._document(info, [], entries, set(), [], lead, assessment)
-        report = Report(entries, self.plain, assessment)
+            return self._signed(
+                self._document(info, [], entries, set(), [], lead, assessment), {}, target=name
+            )
+        report = Report(Opinions(entries, self.hindsight), self.plain, assessment)
         lead, items = report.lead(), report.items(len(assessment.members) <= MAX_DECLARATIONS)
         trusted = (self.graph.tcb([name]) & self.graph.trusted) - self.graph.own
-        return self._document(
-            info, items, entries, trusted, list(self.graph.standing.damage), lead, assessment
+        standing = self.graph.standing
+        document = self._document(info, items, entries, trusted, list(standing.damage), lead, assessment)
+        said = [each.id for member in assessment.members for each in standing.opinions.get(member.name, ())]
+        return self._signed(
+            document, {"review": digest_of(said, standing.policy, standing.trust)}, target=name
         )
 
     def board(self, scope: Scope, gaps: list[str]) -> Box:
@@ -120,7 +151,7 @@ class Composer:
 
     def front_document(self) -> Document:
         """What the project says of itself: the first docstring of a lone root that declares nothing."""
-        entries = Entries(self.graph, self.proofs, self.docs)
+        entries = self.entries()
         roots = [self.graph.modules[root] for root in self.graph.build.roots]
         docs = roots[0].docs[:1] if len(roots) == 1 and not roots[0].declarations else []
         items: list[Item] = []
@@ -135,8 +166,8 @@ class Composer:
     def module_document(self, name: str) -> Document:
         """Its declarations and its own prose, in the order of the text."""
         module = self.graph.modules[name]
-        entries = Entries(self.graph, self.proofs, self.docs)
-        opinions = Opinions(entries)
+        entries = self.entries()
+        opinions = Opinions(entries, self.hindsight)
         lined: list[tuple[float, Item]] = []
         for line, text in module.docs if module.origin == "project" else ():
             following = next((each for each in module.declarations if (each.line or 0) > line), None)
@@ -150,6 +181,24 @@ class Composer:
         items = [item for _, item in sorted(lined, key=lambda pair: pair[0])]
         info = model.ViewInfo(name, name, f"file({quoted(name)})", "module", [])
         return self._document(info, items, entries, set(), [])
+
+    def _signed(self, document: Document, inputs: dict[str, str], **subject: str) -> Document:
+        """An anonymous one commits to no input that holds a name, since a guess could be checked."""
+        build, is_anonymous = self.graph.build, self.anonymiser is not None
+        request = model.Request(
+            **subject,
+            past=self.past is not None,
+            anonymous=is_anonymous,
+            settings=self.settings,
+            build=build.id,
+            commit=None if is_anonymous else build.commit,
+        )
+        inputs, content = {} if is_anonymous else inputs, digest_of(document)
+        fingerprint = digest_of(request, inputs, content)[:32]
+        document.receipt = model.Receipt(
+            fingerprint=fingerprint, request=request, inputs=inputs, content=content
+        )
+        return document
 
     def _head(self, title: str, outside: Iterable[str]) -> model.Head:
         build = self.graph.build

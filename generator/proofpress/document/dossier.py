@@ -4,14 +4,16 @@ import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from proofpress.base.phrases import counted
+from proofpress.base.phrases import counted, quoted
+from proofpress.document.differences import SAME_TEXT, change_blocks, text_change
 from proofpress.document.elision import plain_code
-from proofpress.document.entries import Entries
-from proofpress.document.model import Entry, Field, Inline, Listing, Paragraph, Tone
+from proofpress.document.model import Block, Entry, Field, Inline, Listing, Paragraph, Tone
 from proofpress.document.opinions import Opinions
 from proofpress.graph.assessment import Assessment, Member
 from proofpress.graph.hazards import BLOCKING, Hazard
 from proofpress.graph.reasons import Reasons
+from proofpress.graph.records import is_same_text
+from proofpress.graph.standing import LibraryChange
 
 VERSION_DIGITS = 32
 """Enough that nobody can prepare two definitions with the same."""
@@ -39,13 +41,32 @@ def hazard_tone(hazard: Hazard) -> Tone:
     return "bad" if hazard.kind in BLOCKING else "warning"
 
 
+def member_notes(member: Member) -> list[str]:
+    """How it differs from what was approved, with the same meaning."""
+    names = [f"approved under the name {quoted(member.approved_as)}"] * bool(member.approved_as)
+    return names + ["docstring changed after approval"] * member.docstring_changed
+
+
+def library_words(change: LibraryChange) -> str:
+    """What stands in for its differences where there are none to show."""
+    if change.before and change.after:
+        return SAME_TEXT if is_same_text(change.before, change.after) else ""
+    return "Its texts are not both on record. Compare them in the library's own history."
+
+
+def library_blocks(change: LibraryChange) -> list[Block]:
+    if words := library_words(change):
+        return [Paragraph([Inline("em", words)]), *[Listing(plain_code(change.after))] * bool(change.after)]
+    return change_blocks([text_change("Its source", change.before, change.after)], "since then")
+
+
 class Dossiers:
-    def __init__(self, entries: Entries, plain: Mapping[str, str], assessment: Assessment) -> None:
-        self.entries = entries
-        self.graph = entries.graph
+    def __init__(self, opinions: Opinions, plain: Mapping[str, str], assessment: Assessment) -> None:
+        self.entries = opinions.entries
+        self.graph = opinions.graph
         self.plain = plain
         self.reasons = Reasons(self.graph, assessment.name)
-        self.opinions = Opinions(entries)
+        self.opinions = opinions
         self.hazards = defaultdict(list)
         for hazard in assessment.hazards:
             self.hazards[hazard.name].append(hazard)

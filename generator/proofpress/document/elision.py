@@ -18,7 +18,10 @@ _BETWEEN_STEPS = re.compile(r"[\s;]*")
 
 
 def plain_code(text: str, lean: bool = True) -> Code:
-    stream = tokens(text) if lean else [("text", text)]
+    return code_from(tokens(text) if lean else [("text", text)])
+
+
+def code_from(stream: Iterable[Token]) -> Code:
     return _code(((kind, word, None) for kind, word in stream))
 
 
@@ -34,7 +37,7 @@ def code_of(declaration: Declaration, module: Module, found: ModuleProofs | None
         code.proof_elided = True
         return code
     is_exact = found is not None and not found.failure
-    inside = _proofs_within(found.proofs, start, end) if found else []
+    inside = _proofs_within(found.proofs, start, end) if found and declaration.needs_elaboration else []
     cuts = merged([*inside, *map(Proof, declaration.decreasing)], module.text)
     code = _code(_cut(module, start, end, cuts), _indent(module.text, start))
     code.proofs_cut = len(cuts)

@@ -82,7 +82,7 @@ class Entries:
         spaces = ["", *(f"{prefix}." for prefix in prefixes(namespace) if prefix)]
 
         def resolve(word: str) -> str | None:
-            found = {self.graph.find(space + word) for space in spaces} - {None}
+            found = {self.graph.follow(space + word) for space in spaces} - {None}
             name = found.pop() if len(found) == 1 else None
             if name is None or not self.graph[name].is_read:
                 return None

@@ -8,6 +8,7 @@ from msgspec import Struct
 from proofpress.document.view import Clustering, Settings
 from proofpress.graph.assessment import Assessment
 from proofpress.graph.lexer import Token
+from proofpress.graph.model import Commit
 
 Tone = Literal["", "good", "warning", "bad"]
 
@@ -125,7 +126,15 @@ class Field(_Tagged, tag="field"):
     """That of the opinion which it shows."""
 
 
-Block = Paragraph | Heading | Listing | Formula | Bullets | Quote | Table | Rule | Field
+class Fold(_Tagged, tag="fold"):
+    """On a screen it opens. Elsewhere, only its summary is printed."""
+
+    summary: list[Inline]
+    blocks: "list[Block]"
+    is_open: bool = False
+
+
+Block = Paragraph | Heading | Listing | Formula | Bullets | Quote | Table | Rule | Field | Fold
 
 
 class OpinionInfo(_Node, kw_only=True):
@@ -140,6 +149,13 @@ class OpinionInfo(_Node, kw_only=True):
     counts: bool
     address: str
     """By which a comment quotes it."""
+    under_name: str | None = None
+    """The name that it was given under, if that is another."""
+    incomparable: bool = False
+    remarks: list[str] = []
+    """What differs from what its author saw."""
+    badges: dict[str, str] = {}
+    """By the field of its receipt."""
 
 
 class Entry(_Node, kw_only=True):
@@ -175,6 +191,9 @@ class Note(_Node, kw_only=True):
     id: str
     kind: str
     text: list[Block] | None
+    at: str = ""
+    by: str = ""
+    about: list[str] = []
 
 
 class Section(_Node, kw_only=True):
@@ -199,6 +218,14 @@ class SectionItem(_Tagged, tag="section"):
 
 
 Item = EntryItem | NoteItem | SectionItem
+
+
+def prose_section(title: str, blocks: list[Block], number: str = "") -> SectionItem:
+    key = title.lower().replace(" ", "-")
+    note = NoteItem(Note(id=f"note:{key}", kind="report", text=blocks))
+    return SectionItem(
+        Section(id=f"section:{key}", key=key, title=title, level=1, number=number, items=[note])
+    )
 
 
 class ViewInfo(_Node):
@@ -271,6 +298,28 @@ class Place(_Node):
     url: str | None = None
 
 
+class Request(_Node, kw_only=True):
+    """What was asked for, so that it can be made again."""
+
+    view: str | None = None
+    scope: str | None = None
+    target: str | None = None
+    past: bool = False
+    anonymous: bool = False
+    settings: Settings
+    build: str
+    commit: Commit | None = None
+
+
+class Receipt(_Node, kw_only=True):
+    fingerprint: str
+    """A hash of the rest."""
+    request: Request
+    inputs: dict[str, str]
+    content: str
+    """A hash of the document without its receipt."""
+
+
 class Document(_Node, kw_only=True):
     version: int
     settings: Settings
@@ -285,6 +334,7 @@ class Document(_Node, kw_only=True):
     lead: list[Block] = []
     """What stands before the head card."""
     report: Assessment | None = None
+    receipt: Receipt | None = None
 
 
 class Resumption(Struct):
@@ -324,6 +374,8 @@ def prose_of(document: Document) -> Iterator[Block]:
         yield block
         if isinstance(block, Quote | Field):
             pending += block.blocks
+        elif isinstance(block, Fold):
+            pending += [Paragraph(block.summary), *block.blocks]
         elif isinstance(block, Bullets):
             pending += [inner for body in block.bodies() for inner in body]
         elif isinstance(block, Table):

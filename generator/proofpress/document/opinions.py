@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from urllib.parse import unquote
 
+from proofpress.base.phrases import listed, quoted
+from proofpress.document.differences import change_blocks, changes, telling, text_change
 from proofpress.document.entries import Entries
+from proofpress.document.evidence import receipt_blocks
+from proofpress.document.hindsight import Hindsight
 from proofpress.document.markup import comment_blocks
 from proofpress.document.model import Block, Entry, Field, Inline, OpinionInfo, Paragraph, Quote, Tone
 from proofpress.graph.model import Declaration
@@ -26,8 +29,9 @@ def address_of(opinion: Opinion) -> str:
 
 
 class Opinions:
-    def __init__(self, entries: Entries) -> None:
+    def __init__(self, entries: Entries, hindsight: Hindsight | None = None) -> None:
         self.entries = entries
+        self.hindsight = hindsight or Hindsight()
         self.graph = entries.graph
         self.standing = entries.graph.standing
 
@@ -38,55 +42,95 @@ class Opinions:
         return sorted(latest.values(), key=lambda each: (each.agent, each.at, each.id))
 
     def infos(self, declaration: Declaration) -> list[OpinionInfo]:
-        return [
-            OpinionInfo(
-                **{
-                    name: getattr(each, name)
-                    for name in ("id", "by", "agent", "at", "verdict", "comment", "version")
-                },
-                address=address_of(each),
-                current=each.version == declaration.version,
-                counts=self.standing.policy.counts(each.author),
-            )
-            for each in self.shown(declaration)
-        ]
+        return [self._info(each, declaration) for each in self.shown(declaration)]
 
     def add_to(self, entry: Entry) -> Entry:
         declaration = self.graph[entry.name]
+        shown = self.shown(declaration)
         entry.opinions = self.infos(declaration)
-        entry.review = [*entry.review, *(self._field(each, declaration) for each in entry.opinions)]
+        fields = map(self._field, shown, entry.opinions)
+        entry.review = [*entry.review, *fields]
         return entry
 
-    def _field(self, opinion: OpinionInfo, about: Declaration) -> Field:
-        approves = opinion.verdict == "approve"
-        label = "Advice" if opinion.agent else "Approval" if approves else "Comment"
-        tone: Tone = "" if not (opinion.current and opinion.counts) else "good" if approves else "bad"
-        said = [Inline("strong", opinion.by), Inline("text", f" {summary(opinion)}")]
-        comment = comment_blocks(opinion.comment, self.entries.resolver(about))
-        for paragraph in _paragraphs(comment):
+    def comment(self, text: str, about: Declaration | None) -> list[Block]:
+        blocks = comment_blocks(text, self.entries.resolver(about))
+        for paragraph in _paragraphs(blocks):
             for inline in paragraph.inl:
                 self._resolve(inline)
-        return Field(label, [Paragraph(said), *comment], tone, opinion.id)
+        return blocks
 
-    @cached_property
-    def _by_address(self) -> dict[tuple[str, ...], Opinion]:
-        records = (each for each in self.standing.records if isinstance(each, Opinion))
-        return {(each.name, each.by, each.at): each for each in records}
+    def _info(self, opinion: Opinion, declaration: Declaration) -> OpinionInfo:
+        written = self.standing.as_written(opinion)
+        is_current = opinion.version == declaration.version
+        copied = ("id", "by", "agent", "at", "verdict", "comment", "version")
+        return OpinionInfo(
+            **{name: getattr(written, name) for name in copied},
+            address=address_of(written),
+            current=is_current,
+            counts=self.standing.policy.counts(opinion.author),
+            under_name=written.name if written.name != opinion.name else None,
+            incomparable=opinion.recipe != self.graph.build.recipe,
+            remarks=list(self._remarks(opinion, declaration)) if is_current else [],
+            badges={field: finding.badge for field, finding in self.hindsight.audit(written).items()},
+        )
+
+    def _remarks(self, opinion: Opinion, declaration: Declaration) -> Iterator[str]:
+        after = "approval" if opinion.verdict == "approve" else "this comment"
+        if opinion.judged.has_other_doc(declaration.doc):
+            yield f"Its docstring changed after {after}."
+        pairs = zip(opinion.judged.names, declaration.names, strict=False)
+        if renamed := [f"`{new}` was `{old}`" for old, new in pairs if old != new]:
+            yield f"Of what it refers to, {listed(renamed)} then."
+        if changed := sorted({each.name for each in self.standing.underneath.get(opinion.id, ())}):
+            yield f"Beneath it, {quoted(changed)} changed in a library after {after}."
+
+    def _field(self, opinion: Opinion, info: OpinionInfo) -> Field:
+        declaration = self.graph[opinion.name]
+        approves = opinion.verdict == "approve"
+        label = "Advice" if opinion.agent else "Approval" if approves else "Comment"
+        tone: Tone = "" if not (info.current and info.counts) else "good" if approves else "bad"
+        said = [Inline("strong", opinion.by), *self.entries.sentence(f" {summary(info)}")]
+        blocks = [Paragraph(said), *self.comment(opinion.comment, declaration)]
+        if not info.current:
+            since = changes(opinion.judged, self.entries.judged(opinion.name), self.standing.former)
+            blocks += change_blocks(telling(since), "since then")
+        elif opinion.judged.has_other_doc(declaration.doc):
+            blocks += change_blocks(
+                [text_change("Docstring", opinion.judged.doc, declaration.doc or "")], "since then"
+            )
+        written = self.standing.as_written(opinion)
+        if findings := self.hindsight.audit(written):
+            previous = self._previous(opinion)
+            said_then = self.comment(previous.comment if previous else "", declaration)
+            blocks += receipt_blocks(written, findings, previous, said_then)
+        return Field(label, blocks, tone, opinion.id)
+
+    def _previous(self, opinion: Opinion) -> Opinion | None:
+        """Its author's on the same declaration."""
+        given = self.standing.opinions_ever[opinion.name]
+        own = [each for each in given if each.author.identity == opinion.author.identity]
+        return next(reversed(own[: [each.id for each in own].index(opinion.id)]), None)
+
+    def _quoted(self, name: str, by: str, at: str) -> Opinion | None:
+        standing = self.standing
+        names = {name, standing.former.get(name, name)}
+        given = (each for now in sorted(names) for each in standing.opinions_ever.get(now, ()))
+        return next((e for e in given if (standing.as_written(e).name, e.by, e.at) == (name, by, at)), None)
 
     def _resolve(self, inline: Inline) -> None:
         """A quote is a link only if what it quotes is on record."""
         address, inline.href = inline.href or "", None
         name = None
         if found := _OPINION.fullmatch(address):
-            quoted = self._by_address.get(tuple(map(unquote, found.groups())))
-            name, inline.opinion = (quoted.name, quoted.id) if quoted else (None, None)
+            opinion = self._quoted(*map(unquote, found.groups()))
+            name, inline.opinion = (opinion.name, opinion.id) if opinion else (None, None)
         elif found := _SOURCE.fullmatch(address):
-            name = self.graph.find(unquote(found[1]))
+            name = self.graph.follow(unquote(found[1]))
             text = self.graph.modules[self.graph[name].module].text if name else None
             name = None if text and int(found[3] or found[2]) > text.count("\n") + 1 else name
         if name in self.graph.declarations:
             inline.id = self.entries.link(name).id
-        elif address:
+        elif address and not inline.opinion:
             inline.tone, inline.opinion = "warning", None
             inline.s += " [not on record]" * (not inline.is_strong)
 
@@ -94,7 +138,11 @@ class Opinions:
 def summary(opinion: OpinionInfo) -> str:
     """What follows the author's name."""
     verb = "approved" if opinion.verdict == "approve" else "commented on"
-    what = "it" if opinion.current else "another version"
+    version = (
+        "" if opinion.current else "an incomparable version" if opinion.incomparable else "another version"
+    )
+    name = f"under the name `{opinion.under_name}`" if opinion.under_name else ""
+    what = " ".join(filter(None, [version or ("" if name and verb == "approved" else "it"), name]))
     weight = (
         ""
         if opinion.counts
@@ -102,7 +150,8 @@ def summary(opinion: OpinionInfo) -> str:
         if opinion.agent
         else " The policy does not count this."
     )
-    return f"{'(agent) ' * opinion.agent}{verb} {what} on {opinion.at[:10]}.{weight}"
+    opening = f"{'(agent) ' * opinion.agent}{verb} {what} on {opinion.at[:10]}.{weight}"
+    return " ".join([opening, *opinion.remarks])
 
 
 def _paragraphs(blocks: list[Block]) -> Iterator[Paragraph]:

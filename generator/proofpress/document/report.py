@@ -1,13 +1,15 @@
 """A target's report: the claim, the verdict, what nobody checked, and the review set."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
+from msgspec.structs import astuple
+
 from proofpress.base.phrases import counted, listed, quoted
-from proofpress.document.dossier import Dossiers, hazard_tone
+from proofpress.document.dossier import Dossiers, hazard_tone, library_blocks, member_notes
 from proofpress.document.elision import line_count
-from proofpress.document.entries import Entries
+from proofpress.document.evidence import own_check
 from proofpress.document.model import (
     Block,
     Bullets,
@@ -16,18 +18,17 @@ from proofpress.document.model import (
     Inline,
     Item,
     Listing,
-    Note,
-    NoteItem,
     Paragraph,
-    Section,
-    SectionItem,
     Table,
     Tone,
+    prose_section,
 )
-from proofpress.graph.assessment import Assessment, Member, State
+from proofpress.document.opinions import Opinions
+from proofpress.document.timeline import look_sentences
+from proofpress.graph.assessment import Assessment, Member, State, change_words
 from proofpress.graph.hazards import Hazard
 from proofpress.graph.model import SORRY, STANDARD_AXIOMS
-from proofpress.graph.records import Mark, TrustMark
+from proofpress.graph.records import Mark, Move, TrustMark
 
 MOST_LISTED = 40
 """Hazards of one kind, or names in one sentence."""
@@ -43,23 +44,27 @@ _NOT_CHECKED = (
 
 
 def tone_of(assessment: Assessment) -> Tone:
-    return _TONES.get(assessment.state, "bad")
+    return "warning" if assessment.complete and assessment.underneath else _TONES.get(assessment.state, "bad")
 
 
 def proposal_words(mark: Mark) -> str:
     if isinstance(mark, TrustMark):
         return f"{mark.by} (agent) proposes to {'trust' if mark.on else 'stop trusting'} `{mark.prefix}`."
+    if isinstance(mark, Move):
+        what = "move" if mark.on else "undo the move of"
+        return f"{mark.by} (agent) proposes to {what} `{mark.name}` to `{mark.to}`."
     return f"{mark.by} (agent) proposes to drop the target `{mark.name}`."
 
 
 class Report:
     """The target must exist."""
 
-    def __init__(self, entries: Entries, plain: Mapping[str, str], assessment: Assessment) -> None:
-        self.entries = entries
-        self.graph = entries.graph
+    def __init__(self, opinions: Opinions, plain: Mapping[str, str], assessment: Assessment) -> None:
+        self.entries = opinions.entries
+        self.graph = opinions.graph
+        self.hindsight = opinions.hindsight
         self.assessment = assessment
-        self.dossiers = Dossiers(entries, plain, assessment)
+        self.dossiers = Dossiers(opinions, plain, assessment)
         self.readable = [member for member in assessment.members if self.graph[member.name].is_read]
 
     def lead(self) -> list[Block]:
@@ -78,29 +83,29 @@ class Report:
             Field("Verdict", [Paragraph([verdict])], tone_of(self.assessment)),
             Field("To read", [self._paragraph(self._amount())]),
             Field("Reviewers", list(map(self._paragraph, self._reviewers()))),
+            *self._since(),
             Field("Hazards", [self._paragraph(self._hazard_counts())]),
         ]
 
     def items(self, with_entries: bool = True) -> list[Item]:
         prose: dict[str, list[Block]] = {
+            **({"Changed underneath": list(self._underneath())} if self.assessment.underneath else {}),
             "Axioms": self._axioms(),
             "What is trusted": self._trusted(),
-            "What was not checked": [Bullets([[Inline("text", sentence)] for sentence in _NOT_CHECKED])],
+            "What was not checked": [
+                Bullets([*([Inline("text", each)] for each in _NOT_CHECKED), own_check()])
+            ],
             **({"Hazards": list(self._hazards())} if self.assessment.hazards else {}),
             "The review set": [self._table()]
             if with_entries
             else [self._paragraph("It is too large to print.")],
         }
-        sections = []
-        for number, (title, blocks) in enumerate(prose.items(), 1):
-            key = title.lower().replace(" ", "-")
-            note = NoteItem(Note(id=f"note:{key}", kind="report", text=blocks))
-            sections.append(
-                Section(id=f"section:{key}", key=key, title=title, level=1, number=str(number), items=[note])
-            )
+        sections = [prose_section(*each, str(number)) for number, each in enumerate(prose.items(), 1)]
         members = enumerate(self.readable if with_entries else (), 1)
-        sections[-1].items += [EntryItem(self.dossiers.entry(member, number)) for number, member in members]
-        return [*map(SectionItem, sections)]
+        sections[-1].section.items += [
+            EntryItem(self.dossiers.entry(member, number)) for number, member in members
+        ]
+        return list(sections)
 
     def _paragraph(self, text: str) -> Paragraph:
         return Paragraph(self.entries.sentence(text))
@@ -133,6 +138,28 @@ class Report:
         if policy.reviewers is not None or policy.approvals > 1:
             whose = f", from among {listed(policy.reviewers, MOST_LISTED)}" if policy.reviewers else ""
             yield f"The policy needs {counted(policy.approvals, 'approval')} of each declaration{whose}."
+
+    def _since(self) -> Iterator[Block]:
+        reviewers = defaultdict(list)
+        for look in self.hindsight.looks(self.assessment):
+            reviewers[look.at[:10], " ".join(look_sentences(look))].append(look.by)
+        for (day, sentences), names in reviewers.items():
+            if sentences:
+                opening = Inline("text", f"Since {listed(names, MOST_LISTED)} last looked, on {day}. ")
+                yield Field("Changes", [Paragraph([opening, *self.entries.sentence(sentences)])], "warning")
+
+    def _underneath(self) -> Iterator[Block]:
+        standing, causes = self.graph.standing, self.assessment.underneath
+        yield self._paragraph(
+            "The approvals stand, but they were given on other versions of these trusted definitions. "
+            "`proofpress review --cause` renews them."
+        )
+        for cause in causes[:MOST_LISTED]:
+            changes = standing.changed_beneath(self.graph[cause.approvals[0]])
+            change = min((each for each in changes if each.name == cause.name), key=astuple)
+            yield Field("Library", [self._paragraph(change_words(cause)), *library_blocks(change)], "warning")
+        if rest := len(causes[MOST_LISTED:]):
+            yield self._paragraph(f"And {rest:,} more, which the JSON of this report lists.")
 
     def _hazard_counts(self) -> str:
         counts = self.assessment.hazard_counts
@@ -200,11 +227,16 @@ class Report:
         return Table(["right", "left", "left", "left"], [header, *rows])
 
     def _row(self, member: Member, number: str) -> list[list[Inline]]:
-        approvers = ", ".join(self.graph.standing.approvers(self.graph[member.name]))
+        approvers = ", ".join(each.by for each in self.graph.standing.approvals(self.graph[member.name]))
         name = [self.entries.link(member.name), *[Inline("em", " key")] * member.key]
         status = (
             Inline("text", "✗ cannot be approved", tone="bad")
             if member.name == SORRY
             else self.dossiers.status(member)
         )
-        return [[Inline("text", number)], name, [status], [Inline("text", approvers)]]
+        notes = [
+            piece
+            for note in member_notes(member)
+            for piece in (Inline("br", ""), *self.entries.sentence(note))
+        ]
+        return [[Inline("text", number)], name, [status, *notes], [Inline("text", approvers)]]

@@ -14,6 +14,8 @@ SMALLEST_CODE = 6
 class View(Struct, frozen=True, kw_only=True):
     scope: str
     title: str = ""
+    build: str = ""
+    """The start of the id of a kept build, to be printed in place of the present one."""
     clustering: Clustering = "namespace"
     hide: tuple[str, ...] = ()
     """Clusters dissolved into their parents."""

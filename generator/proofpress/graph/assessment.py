@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
-from proofpress.base.phrases import counted, listed
+from proofpress.base.phrases import counted, listed, quoted
 from proofpress.graph.graph import Graph
 from proofpress.graph.hazards import Hazard, Inspector
 from proofpress.graph.model import SORRY
@@ -27,6 +28,19 @@ class Member(Struct, kw_only=True):
     key: bool
     read: bool
     """Whether all of it could be read."""
+    approved_as: list[str]
+    """The other names that it was approved under."""
+    docstring_changed: bool
+    """Whether that happened after an approval."""
+
+
+class Cause(Struct, kw_only=True):
+    """A library definition that changed after some declarations that rest on it were approved."""
+
+    name: str
+    module: str
+    comparable: bool
+    approvals: list[str]
 
 
 class Assessment(Struct, kw_only=True):
@@ -38,6 +52,7 @@ class Assessment(Struct, kw_only=True):
     members: list[Member]
     """The review set, in review order."""
     hazards: list[Hazard]
+    underneath: list[Cause] = []
 
     @property
     def approved(self) -> int:
@@ -74,7 +89,10 @@ class Assessor:
         reasons = Reasons(graph, target)
         hazards = self.inspector.hazards(reasons, names)
         taken_on_trust = [name for name in reasons.meaning.keys() - names if not graph.home(name)]
-        state, verdict = _verdict(members, hazards, len(graph.standing.damage), len(taken_on_trust))
+        underneath = self._underneath(names)
+        state, verdict = _verdict(
+            members, hazards, len(graph.standing.damage), len(taken_on_trust), len(underneath)
+        )
         return Assessment(
             name=target,
             complete=state == "complete",
@@ -82,7 +100,18 @@ class Assessor:
             verdict=verdict,
             members=members,
             hazards=hazards,
+            underneath=underneath,
         )
+
+    def _underneath(self, names: Sequence[str]) -> list[Cause]:
+        causes: dict[str, Cause] = {}
+        for name in names if self.graph.standing.underneath else ():
+            for change in sorted(self.graph.standing.changed_beneath(self.graph[name]), key=astuple):
+                blank = Cause(name=change.name, module=change.module, comparable=False, approvals=[])
+                cause = causes.setdefault(change.name, blank)
+                cause.comparable |= change.comparable
+                cause.approvals += [name] * (cause.approvals[-1:] != [name])
+        return [causes[name] for name in sorted(causes)]
 
     def _members(self, names: Sequence[str], target: str) -> list[Member]:
         graph, standing = self.graph, self.graph.standing
@@ -95,22 +124,34 @@ class Assessor:
                 above[used].append(name)
         open_ = [name for name in names if statuses[name] != "approved" or not is_read[name]]
         over_open = closure(open_, above.__getitem__)
+        approvals = {name: [*map(standing.as_written, standing.approvals(graph[name]))] for name in names}
         return [
             Member(
                 name=name,
                 status=statuses[name],
                 version=graph[name].version,
-                approvals=len(standing.approvers(graph[name])),
+                approvals=len(approvals[name]),
                 beneath=name not in over_open,
                 key=name in standing.keys.get(target, ()),
                 read=is_read[name],
+                approved_as=sorted({each.name for each in approvals[name]} - {name}),
+                docstring_changed=any(each.judged.has_other_doc(graph[name].doc) for each in approvals[name]),
             )
             for name in names
         ]
 
 
+def changed_since(count: int) -> str:
+    return f"{counted(count, 'library definition')} changed since"
+
+
+def change_words(cause: Cause) -> str:
+    what = "changed" if cause.comparable else "has no version on record to compare, and may have changed"
+    return f"`{cause.name}`, in {cause.module}, {what} beneath {quoted(cause.approvals, 20)}."
+
+
 def _verdict(
-    members: Sequence[Member], hazards: Sequence[Hazard], damaged: int, trusted: int
+    members: Sequence[Member], hazards: Sequence[Hazard], damaged: int, trusted: int, changed: int
 ) -> tuple[State, str]:
     statuses = Counter(member.status for member in members)
     kinds = Counter(hazard.kind for hazard in hazards)
@@ -128,9 +169,10 @@ def _verdict(
     ]
     for state, count, sentence in obstacles:
         if count:
-            return state, f"{sentence} {progress}"
+            return state, f"{sentence} {progress}" + f" {changed_since(changed)}." * bool(changed)
     assumed = [counted(kinds["axiom"], "non-standard axiom")] * bool(kinds["axiom"])
     assumed += ["that Lean's compiler is right"] * bool(kinds["native"])
     clauses = [f"assuming {listed(assumed)}"] * bool(assumed)
     clauses += [f"trusting {counted(trusted, 'declaration')} of the project"] * bool(trusted)
-    return "complete", f"{', '.join(['Complete', *clauses])}. {progress}"
+    opening = ", ".join(["Complete", *clauses]) + f"; {changed_since(changed)}" * bool(changed)
+    return "complete", f"{opening}. {progress}"

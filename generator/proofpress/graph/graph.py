@@ -7,7 +7,7 @@ from functools import cached_property
 
 from proofpress.base.errors import InputError, did_you_mean, nearest
 from proofpress.graph.model import ANY_SITE, KERNEL, MEANING, SORRY, Build, Declaration, Origin, home_of
-from proofpress.graph.names import components
+from proofpress.graph.names import components, prefixes
 from proofpress.graph.standing import Standing
 from proofpress.graph.walks import closure, used_first
 
@@ -58,6 +58,12 @@ class Graph:
                 return self.folded[spelling]
         return None
 
+    def follow(self, name: str) -> str | None:
+        """Like `find`, and through renames. A field or constructor follows its owner."""
+        former = self.standing.former
+        spellings = (former[each] + name[len(each) :] for each in reversed(prefixes(name)) if each in former)
+        return self.find(name) or next(filter(None, map(self.find, spellings)), None)
+
     def resolve(self, name: str) -> str:
         if found := self.find(name):
             return found
@@ -75,6 +81,8 @@ class Graph:
 
     def unknown(self, name: str) -> str:
         """Why a name stands for nothing, with the likeliest ones meant."""
+        if renamed := self.follow(name):
+            return f"{name} is called {renamed} in this build."
         if clashing := [each.name for each in self.declarations.values() if each.written == name]:
             return f"{len(clashing)} declarations are written {name}.{did_you_mean(clashing[:5])}"
         return f"There is no declaration named {name}.{did_you_mean(self._similar(name))}"

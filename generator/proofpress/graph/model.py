@@ -1,11 +1,11 @@
 """A Build: one reading of a compiled project. Modules are stored as they stand here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from proofpress.base.digest import digest_of
+from proofpress.base.digest import digest, digest_of
 
 RECIPE = 1
 """The number of the rules that make a declaration's shape."""
@@ -33,6 +33,15 @@ Span = tuple[int, int]
 
 Origin = Literal["project", "package", "outside"]
 """`package` is a file of the project's own package that the roots leave out."""
+
+
+def shape_of(content: str) -> str:
+    """The recipe is part of it, so versions by two recipes are never equal."""
+    return digest(f"{RECIPE}\n{content}".encode())
+
+
+def version_of(shape: str, names: Sequence[str]) -> str:
+    return digest_of(shape, names)
 
 
 def home_of(module: str, origin: Origin) -> str:
@@ -97,7 +106,12 @@ class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
 
     @property
     def version(self) -> str | None:
-        return digest_of(RECIPE, self.shape, self.names) if self.is_read else None
+        return version_of(self.shape, self.names) if self.is_read else None
+
+    @property
+    def key(self) -> str:
+        """Stands for it among the definitions of the libraries."""
+        return f"{self.constant or self.plain_name}@{self.module}"
 
     @property
     def nonstandard_axioms(self) -> list[str]:
@@ -119,7 +133,7 @@ class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
         return self.span is not None and "holds_proof" in self.flags
 
 
-class Module(Struct, omit_defaults=True, kw_only=True):
+class Module(Struct, omit_defaults=True, kw_only=True, weakref=True):
     name: str
     origin: Origin
     declarations: list[Declaration]
@@ -147,18 +161,24 @@ class Commit(Struct, omit_defaults=True, frozen=True):
 
 class Build(Struct, kw_only=True):
     id: str
-    """A hash of the graph and texts alone."""
+    """A hash of the graph and texts alone, those of the libraries included."""
     recipe: int = RECIPE
     project: str
     roots: list[str]
     modules: list[Module]
     """Each after those that it imports."""
+    digests: list[str] = []
+    """The hash of each module's JSON."""
+    libraries: str = ""
+    """A hash of Lean's version and of the texts that the project imports."""
     toolchain: str
     dependencies: dict[str, str] = {}
     """The revision of each package."""
     commit: Commit | None = None
     unreached: list[str] = []
     """Source files that no root reaches."""
+    sources: list[str] = []
+    """Every source file of the package."""
 
 
 class Proof(Struct, omit_defaults=True, frozen=True):
@@ -176,6 +196,5 @@ class ModuleProofs(Struct, omit_defaults=True):
     failure: str | None = None
 
 
-def build_id(blobs: Iterable[str], recipe: int = RECIPE) -> str:
-    """From the hash of each module's JSON."""
-    return digest_of(recipe, list(blobs))[:32]
+def build_id(digests: Iterable[str], libraries: str, recipe: int = RECIPE) -> str:
+    return digest_of(recipe, libraries, list(digests))[:32]

@@ -1,10 +1,16 @@
 """The records of a review, as its logs hold them."""
 
-from typing import Literal
+from typing import Any, Literal
+from unicodedata import normalize
 
 from msgspec import Struct
 
 Verdict = Literal["approve", "comment"]
+
+
+def is_same_text(first: str, second: str) -> bool:
+    """But for layout, and for accents that an editor took apart."""
+    return first == second or normalize("NFC", first).split() == normalize("NFC", second).split()
 
 
 class Author(Struct, frozen=True):
@@ -27,6 +33,11 @@ class Judged(Struct, frozen=True, kw_only=True, omit_defaults=True):
     doc: str = ""
     shape: str
     names: tuple[str, ...]
+    uses: tuple[str, ...] = ()
+    """The deep version of each of `names`."""
+
+    def has_other_doc(self, doc: str | None) -> bool:
+        return not is_same_text(self.doc, doc or "")
 
 
 class _Record(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="op", gc=False):
@@ -34,6 +45,8 @@ class _Record(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
     at: str = ""
     by: str = ""
     agent: bool = False
+    build: str = ""
+    """The id of the build whose names it uses."""
     replaces: tuple[str, ...] = ()
     """The ids of the records on the same subject that its author knew to be in force."""
 
@@ -47,9 +60,10 @@ class Opinion(_Record, frozen=True, tag="opinion"):
     verdict: Verdict
     version: str
     recipe: int
-    build: str
     judged: Judged
     comment: str = ""
+    receipt: Any = None
+    """A malformed one is for `verify` to report, and does not cost the opinion."""
 
 
 class Withdrawal(_Record, frozen=True, tag="withdraw"):
@@ -72,7 +86,24 @@ class TrustMark(_Record, frozen=True, tag="trust"):
     on: bool
 
 
-Mark = TargetMark | KeyMark | TrustMark
+class ArchiveMark(_Record, frozen=True, tag="archive"):
+    """It hides what was said of a declaration that is gone."""
+
+    name: str
+    on: bool
+
+
+class Move(_Record, frozen=True, tag="move"):
+    """What was said of a declaration that is gone passes to another. Off, it forbids that pair."""
+
+    name: str
+    to: str
+    on: bool
+    renames: dict[str, str] = {}
+    """If `to` is new, this pair and those that it makes sure. References to these follow too."""
+
+
+Mark = TargetMark | KeyMark | TrustMark | ArchiveMark | Move
 Record = Opinion | Withdrawal | Mark
 
 
@@ -85,11 +116,15 @@ def subject_of(record: Record) -> tuple[object, ...]:
             return "key", record.target, record.name
         case TrustMark():
             return "trust", record.prefix
+        case ArchiveMark():
+            return "archive", record.name
+        case Move():
+            return "move", record.name, record.to
     return "opinion", record.name, record.author.identity
 
 
 def is_proposal(record: Record) -> bool:
     """What could make a review look better counts only once a person repeats it."""
     return record.agent and (
-        isinstance(record, TrustMark) or (isinstance(record, TargetMark) and not record.on)
+        isinstance(record, TrustMark | Move) or (isinstance(record, TargetMark) and not record.on)
     )

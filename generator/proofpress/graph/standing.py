@@ -2,14 +2,26 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from functools import cached_property
+from typing import Literal, TypeVar, cast, get_args
 
 from msgspec import Struct
 
 from proofpress.graph.model import STANDARD_AXIOMS, Declaration, Origin
 from proofpress.graph.names import is_under
-from proofpress.graph.records import Author, KeyMark, Mark, Opinion, Record, TargetMark, Verdict
+from proofpress.graph.records import (
+    ArchiveMark,
+    Author,
+    KeyMark,
+    Mark,
+    Move,
+    Opinion,
+    Record,
+    TargetMark,
+    Verdict,
+)
 
+R = TypeVar("R", bound=Record)
 Status = Literal["unreviewed", "approved", "commented", "stale"]
 
 DEFAULT_PREFIXES = ("Batteries", "Init", "Lean", "Mathlib", "Std")
@@ -41,6 +53,8 @@ class Policy(Struct, frozen=True, kw_only=True):
     reviewers: tuple[str, ...] | None = None
     """Whose opinions count. None for every person's."""
     approvals: int = 1
+    library_changes: Literal["report", "fail"] = "report"
+    """What `check` does when a library has changed beneath an approval."""
 
     def __post_init__(self) -> None:
         if self.approvals < 1:
@@ -56,8 +70,22 @@ class Policy(Struct, frozen=True, kw_only=True):
         return not author.is_agent and (self.reviewers is None or author.identity in self.identities)
 
 
+class LibraryChange(Struct, frozen=True, kw_only=True):
+    """An outside definition whose own content differs from what an approval rested on."""
+
+    name: str
+    module: str
+    before: str = ""
+    after: str = ""
+    """Its texts, where they are known."""
+    comparable: bool = True
+    """If not, one of its versions is not on record, and it may have changed."""
+
+
 @dataclass(frozen=True)
 class Standing:
+    """Once it is bound to a build, its records use the names and versions of that build."""
+
     trust: Trust = Trust()
     policy: Policy = field(default_factory=Policy)
     targets: tuple[str, ...] = ()
@@ -70,6 +98,27 @@ class Standing:
     """All of them, oldest first, those replaced too."""
     damage: Sequence[str] = ()
     """Each line of a log that could not be read."""
+    archived: Collection[str] = ()
+    moves: Sequence[Move] = ()
+    written: Mapping[str, Record] = field(default_factory=dict)
+    """By id, as the log holds it, each record that a rename has carried."""
+    former: Mapping[str, str] = field(default_factory=dict)
+    """What each name that is gone is called now."""
+    former_modules: Mapping[str, str] = field(default_factory=dict)
+    underneath: Mapping[str, Collection[LibraryChange]] = field(default_factory=dict)
+    """By the id of an approval, what has changed beneath it."""
+
+    @cached_property
+    def opinions_ever(self) -> Mapping[str, Sequence[Opinion]]:
+        """By name, oldest first, those replaced too."""
+        found: dict[str, list[Opinion]] = {}
+        for record in self.records:
+            if isinstance(record, Opinion):
+                found.setdefault(record.name, []).append(record)
+        return found
+
+    def as_written(self, record: R) -> R:
+        return cast(R, self.written.get(record.id, record))
 
     def is_on(self, mark: Mark) -> bool:
         """How the subject of a mark stands."""
@@ -78,6 +127,11 @@ class Standing:
                 return mark.name in self.targets
             case KeyMark():
                 return mark.name in self.keys.get(mark.target, ())
+            case ArchiveMark():
+                return mark.name in self.archived
+            case Move():
+                latest = (each.on for each in self.moves if (each.name, each.to) == (mark.name, mark.to))
+                return next(latest, not mark.on)
         return mark.prefix in self.trust.prefixes
 
     def on(self, declaration: Declaration) -> list[Opinion]:
@@ -86,9 +140,16 @@ class Standing:
         version = declaration.version if opinions else None
         return [each for each in opinions if each.version == version]
 
-    def approvers(self, declaration: Declaration) -> list[str]:
+    def approvals(self, declaration: Declaration) -> list[Opinion]:
+        """Those that count."""
         counted = (each for each in self.on(declaration) if self.policy.counts(each.author))
-        return [each.by for each in counted if each.verdict == "approve"]
+        return [each for each in counted if each.verdict == "approve"]
+
+    def changed_beneath(self, declaration: Declaration) -> set[LibraryChange]:
+        """Nothing, once enough people have approved it on the libraries as they are."""
+        changes = [self.underneath.get(each.id, ()) for each in self.approvals(declaration)]
+        is_renewed = sum(not each for each in changes) >= self.policy.approvals
+        return set() if is_renewed else set().union(*changes)
 
     def status(self, declaration: Declaration) -> Status:
         counted = [

@@ -32,6 +32,26 @@ def used_first(roots: Iterable[str], successors: Successors) -> list[str]:
     return order[:-1]
 
 
+def cycles(roots: Iterable[str], successors: Successors) -> list[set[str]]:
+    """All that the roots reach, in sets whose members reach each other. Each comes after its successors."""
+    order = used_first(roots, successors)
+    users: dict[str, list[str]] = {name: [] for name in order}
+    for name in order:
+        for used in successors(name):
+            users[used].append(name)
+    found = []
+    taken: set[str] = set()
+
+    def free_users(name: str) -> list[str]:
+        return [user for user in users[name] if user not in taken]
+
+    for name in reversed(order):
+        if name not in taken:
+            found.append(closure([name], free_users))
+            taken |= found[-1]
+    return found[::-1]
+
+
 def nearest_first(roots: Iterable[str], successors: Successors) -> dict[str, str]:
     """For all that the roots reach, what comes before it on a shortest path. A root has itself."""
     came_from = {root: root for root in roots}

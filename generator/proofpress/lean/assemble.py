@@ -38,24 +38,27 @@ _COPIED = (
 def read_build(workspace: Workspace, trust: Trust) -> Build:
     places = [(workspace.source(m).package, workspace.relative_file(m)) for m in workspace.order]
     key = digest_of([*map(workspace.key, workspace.order)], places, workspace.project, workspace.roots, trust)
-    if cached := cache.load("builds", key, tuple[str, list[Module]]):
-        identity, modules = cached
+    if cached := cache.load("builds", key, tuple[list[str], list[Module]]):
+        digests, modules = cached
     else:
         with Readings(workspace) as readings:
             modules = _Assembly(readings, trust).modules()
-        identity = build_id(map(digest_of, modules))
+        digests = [*map(digest_of, modules)]
         if not readings.unparsed:
-            cache.store("builds", key, (identity, modules))
+            cache.store("builds", key, (digests, modules))
     dependencies = workspace.manifest.packages if workspace.manifest and workspace.packages else []
     return Build(
-        id=identity,
+        id=build_id(digests, workspace.libraries),
         project=workspace.project_name,
         roots=workspace.roots,
         modules=modules,
+        digests=digests,
+        libraries=workspace.libraries,
         toolchain=f"Lean {workspace.version}",
         dependencies={each.name: each.rev for each in dependencies if each.rev},
         commit=package.commit_of(workspace.folder) if workspace.packages else None,
         unreached=workspace.unreached(),
+        sources=package.source_files(workspace.folder) if workspace.packages else [],
     )
 
 

@@ -46,6 +46,9 @@ def find_proofs(workspace: Workspace, modules: Sequence[Module]) -> dict[str, Mo
         with step(title, len(missing)) as advance, ThreadPoolExecutor(os.cpu_count()) as pool:
             for module, proofs in zip(missing, pool.map(lambda m: _find(workspace, m), missing), strict=True):
                 found[module.name] = proofs
+                # The cause of a failure may be passing, such as a lack of memory.
+                if not proofs.failure:
+                    cache.store("proofs", _key(workspace, module), proofs)
                 advance()
     return {name: proofs for name, proofs in found.items() if proofs is not None}
 
@@ -62,12 +65,9 @@ def _find(workspace: Workspace, module: Module) -> ModuleProofs:
     text = module.text or ""
     result = elaborate(workspace, module.name, len(text[: _last_needed(module)].encode()))
     if result.errors:
-        # Not cached: the cause may be passing, such as a lack of memory.
         return ModuleProofs(failure=result.errors[0].partition("\n")[0].replace(str(workspace.folder), "."))
     offsets = Offsets(text)
     located = {msgspec.structs.replace(proof, span=offsets.of_bytes(proof.span)) for proof in result.proofs}
-    proofs = ModuleProofs(
+    return ModuleProofs(
         sorted(located, key=lambda proof: (proof.span, not proof.claim, proof.claim, proof.step))
     )
-    cache.store("proofs", _key(workspace, module), proofs)
-    return proofs

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from proofpress.base.digest import digest
+from proofpress.base.digest import digest, digest_of
 from proofpress.base.errors import InputError
 from proofpress.base.files import read_text
 from proofpress.base.git import git
@@ -65,8 +65,30 @@ def settings_digests(folder: Path) -> dict[str, str]:
     return {name: digest(read_text(folder / name).strip().encode()) for name in present}
 
 
+def folder_digests(folder: Path) -> dict[str, str]:
+    """Hashes of the sources of the dependencies that no revision pins, for those at hand."""
+    manifest = read_manifest(folder) or Manifest()
+    places = {each.name: folder / each.dir for each in manifest.packages if each.dir}
+    return {
+        name: digest_of([(file, digest_of(read_text(place / file))) for file in source_files(place)])
+        for name, place in places.items()
+        if is_package(place)
+    }
+
+
 def head(folder: Path) -> str | None:
     return git(folder, "rev-parse", "--verify", "HEAD")
+
+
+def has_sources_of(folder: Path, commit: str) -> bool:
+    """Whether the files below a folder that decide a build are as a commit has them."""
+    watched = [*(f":(glob)**/{pattern}" for pattern in SOURCES), ":(exclude,glob)**/.lake/**"]
+    if (
+        not commit.isalnum()
+        or git(folder, "ls-files", "--others", "--exclude-standard", "--", *watched) != ""
+    ):
+        return False
+    return git(folder, "diff", "--quiet", commit, "--", *watched) is not None
 
 
 def commit_of(folder: Path) -> Commit | None:

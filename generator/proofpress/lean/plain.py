@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from proofpress.base import cache
 from proofpress.base.progress import step
 from proofpress.graph.model import Declaration
-from proofpress.lean.process import Readers, job
+from proofpress.lean.process import Readers
 from proofpress.lean.workspace import Workspace
 
 
@@ -25,7 +25,7 @@ def plain_forms(workspace: Workspace, declarations: Iterable[Declaration]) -> di
                         for name, each in wanted[module].items()
                         if name not in known[module]
                     ]
-                    process.send([job(workspace, module) | {"plain": asked}])
+                    process.send({"plain": {"module": module, "wanted": asked}})
                     known[module].update(process.receive(list[tuple[str, str]]))
                     cache.store("plain", workspace.key(module), known[module])
                     advance()

@@ -6,10 +6,9 @@ from pathlib import Path
 import msgspec
 
 from proofpress.base import cache
-from proofpress.base.digest import digest
 from proofpress.base.files import read_text
 from proofpress.base.progress import step
-from proofpress.graph.model import Span
+from proofpress.graph.model import Span, shape_of
 from proofpress.lean.elaboration import elaborate
 from proofpress.lean.links import read_links
 from proofpress.lean.offsets import Offsets
@@ -102,7 +101,7 @@ class Readings(Readers):
     def _read(self, process: ReaderProcess, modules: list[str], advance: Callable[[], None]) -> None:
         jobs = {module: job(self.workspace, module) for module in modules}
         while jobs:
-            process.send(list(jobs.values()))
+            process.send({"read": {"jobs": list(jobs.values())}})
             unparsed = {}
             for module in jobs:
                 answer = process.receive(_Answer)
@@ -129,9 +128,9 @@ class Readings(Readers):
         reading.runs_unchecked |= is_unchecked
         shown = []
         for target in reading.targets:
-            target.shape = target.shape and digest(target.shape.encode())
+            target.shape = target.shape and shape_of(target.shape)
         for each in reading.declarations:
-            each.shape = digest(each.shape.encode())
+            each.shape = shape_of(each.shape)
             each.span = each.span and offsets.of_bytes(each.span)
             each.value = each.value and offsets.of_bytes(each.value)
             each.decreasing = tuple(map(offsets.of_bytes, each.decreasing))

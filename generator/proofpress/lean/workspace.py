@@ -18,7 +18,7 @@ from proofpress.base.files import read_text
 from proofpress.graph.lexer import tokens
 from proofpress.graph.model import Origin
 from proofpress.graph.names import is_under, unescaped
-from proofpress.graph.walks import used_first
+from proofpress.graph.walks import closure, used_first
 from proofpress.lean import package
 from proofpress.lean.toolchain import NoLeanError, NotCompiledError, Toolchain
 
@@ -226,15 +226,27 @@ class Workspace:
         ]
 
     @cached_property
+    def _texts(self) -> dict[str, str]:
+        """A hash of each module's text, but for the toolchain's."""
+        sources = (source for source in map(self.source, self.order) if source.package)
+        return {source.name: digest_of(read_text(Path(source.file))) for source in sources}
+
+    @cached_property
+    def libraries(self) -> str:
+        """Stands for all that the project imports, and is the same on every machine."""
+        imported = {name for module in self.project for name in self.source(module).imports}
+        beneath = closure(imported.difference(self.project), lambda name: self.source(name).imports)
+        return digest_of(self.version, [(name, self._texts.get(name)) for name in sorted(beneath)])[:32]
+
+    @cached_property
     def _keys(self) -> dict[str, str]:
         keys: dict[str, str] = {}
         mathlib = set(self.mathlib)
         for source in map(self.source, self.order):
             if source.package:
                 imports = [keys.get(name, name) for name in source.imports]
-                text = read_text(Path(source.file))
                 keys[source.name] = digest_of(
-                    source.hash, text, source.options, source.name in mathlib, imports
+                    source.hash, self._texts[source.name], source.options, source.name in mathlib, imports
                 )
         return keys
 

@@ -12,14 +12,19 @@ from proofpress.base.errors import InputError
 from proofpress.base.git import git, top_level
 from proofpress.base.progress import step
 from proofpress.graph.graph import Graph
+from proofpress.graph.library import KeptLibrary
 from proofpress.graph.model import Build
 from proofpress.lean import package
 from proofpress.lean.toolchain import NotCompiledError, Toolchain
-from proofpress.operations.project import Project
+from proofpress.operations.project import Loaded, Project
+from proofpress.review.binding import Binding
 
 
-def graph_at(project: Project, reference: str) -> Graph:
-    """At the commit where this branch left the reference, since what came later is not its doing."""
+def graph_at(project: Project, reference: str) -> tuple[Graph, list[str]]:
+    """At the commit where this branch left the reference, since what came later is not its doing.
+
+    With it come the records of the kept builds that were newest then.
+    """
     top = top_level(project.folder)
     if top is None or not project.review.path.resolve().is_relative_to(top):
         raise InputError("--since needs the project and its review folder to be in one git repository.")
@@ -42,7 +47,8 @@ def graph_at(project: Project, reference: str) -> Graph:
         ):
             raise InputError(f"git cannot check out {reference}. Fetch it in full.")
         try:
-            return _read(project, top, copy, commit)
+            binding = _read(project, top, copy, commit)
+            return binding.graph, binding.kept.newest
         except InputError as error:
             cause = str(error).replace(str(copy), ".")
             remedy = "Give --since another commit, or check without it."
@@ -51,42 +57,39 @@ def graph_at(project: Project, reference: str) -> Graph:
             ) from None
 
 
-def _read(present: Project, top: Path, copy: Path, commit: str) -> Graph:
+def _read(present: Project, top: Path, copy: Path, commit: str) -> Binding:
     place = present.folder.relative_to(top)
     review = copy / present.review.path.resolve().relative_to(top)
     earlier = Project(copy / place, review, present.chosen_roots)
     if not package.is_package(earlier.folder):
-        return Graph(Build(id="", project="", roots=[], modules=[], toolchain=""), earlier.standing)
+        return earlier.bound(Build(id="", project="", roots=[], modules=[], toolchain=""), KeptLibrary())
     manifest = package.read_manifest(earlier.folder) or package.Manifest()
     beyond = [
         each.name
         for each in manifest.packages
         if each.dir and not package.is_package(earlier.folder / each.dir)
     ]
-    if not beyond and _has_the_same_sources(top, commit):
-        return Project(present.folder, review, present.chosen_roots).compiled().graph
+    if not beyond and package.has_sources_of(top, commit):
+        return Project(present.folder, review, present.chosen_roots).compiled().binding
     with contextlib.suppress(InputError):
-        return earlier.current(quietly=True).graph
+        return earlier.current(quietly=True).binding
     if beyond:
         raise InputError(
             f"The dependency {beyond[0]} lies outside the repository, so only a build kept with "
             "`proofpress keep` can say what it held, and that commit has none of its files."
         )
     key = digest_of(
-        cache.code_digest("lean", "graph"), commit, str(place), earlier.roots, earlier.standing.trust
-    )
-    return Graph(
-        cache.remember("baselines", key, Build, lambda: _compiled(earlier, present)), earlier.standing
+        cache.code_digest("lean", "graph"), commit, str(place), str(review.relative_to(copy)), earlier.roots
     )
 
+    def read() -> tuple[Build, KeptLibrary]:
+        loaded = _compiled(earlier, present)
+        return loaded.graph.build, loaded.library_for(())
 
-def _has_the_same_sources(top: Path, commit: str) -> bool:
-    watched = [*(f":(glob)**/{pattern}" for pattern in package.SOURCES), ":(exclude,glob)**/.lake/**"]
-    untracked = git(top, "ls-files", "--others", "--exclude-standard", "--", *watched)
-    return untracked == "" and git(top, "diff", "--quiet", commit, "--", *watched) is not None
+    return earlier.bound(*cache.remember("baselines", key, tuple[Build, KeptLibrary], read))
 
 
-def _compiled(earlier: Project, present: Project) -> Build:
+def _compiled(earlier: Project, present: Project) -> Loaded:
     """From a copy of what is compiled now, so that Lake compiles only what differs."""
     if (output := present.folder / ".lake" / "build").is_dir():
         shutil.copytree(output, earlier.folder / ".lake" / "build", dirs_exist_ok=True)
@@ -99,11 +102,11 @@ def _compiled(earlier: Project, present: Project) -> Build:
             link.symlink_to(shared)
     _lake_build(earlier.folder, [f"+{root}" for root in earlier.roots])
     try:
-        return earlier.compiled().graph.build
+        return earlier.compiled()
     except NotCompiledError as error:
         # Only now is it known what a lakefile with no default target needs.
         _lake_build(earlier.folder, error.targets)
-    return earlier.compiled().graph.build
+    return earlier.compiled()
 
 
 def _lake_build(folder: Path, targets: list[str]) -> None:

@@ -5,7 +5,7 @@ import shlex
 import msgspec
 
 from proofpress.document.dossier import status_words
-from proofpress.graph.assessment import Assessment, Assessor
+from proofpress.graph.assessment import Assessment, Assessor, change_words
 from proofpress.graph.hazards import BLOCKING
 from proofpress.graph.regressions import regressions
 from proofpress.lean.toolchain import NotCompiledError
@@ -32,10 +32,11 @@ def check(project: Project, since: str | None = None) -> Check:
     """Every target must be complete, or with `since`, nothing may be worse than at that commit."""
     failures = [Failure(None, f"A log is damaged: {line}.") for line in project.standing.damage]
     try:
-        graph = project.compiled().graph
+        loaded = project.compiled()
     except NotCompiledError as error:
         cause, *details = str(error).split("\n")
         return Check(False, [*failures, Failure(None, cause, [*map(str.strip, details)])], [], since)
+    graph = loaded.graph
     assessed = Assessor(graph).targets()
     targets = progress(graph, assessed).targets
     needed = graph.standing.policy.approvals
@@ -44,8 +45,13 @@ def check(project: Project, since: str | None = None) -> Check:
     for target in targets:
         if target.state == "missing" or not (since or target.complete):
             failures.append(Failure(target.name, target.verdict, _obstacles(target, needed), target.next))
+        elif target.underneath and graph.standing.policy.library_changes == "fail" and not since:
+            changes = [*map(change_words, target.underneath)]
+            failures.append(Failure(target.name, target.verdict, changes, target.next))
     if since:
-        for name, explanation in regressions(graph_at(project, since), graph, assessed):
+        before, relatives = graph_at(project, since)
+        names = loaded.binding.succession.since_unkept(before.build, relatives)
+        for name, explanation in regressions(before, graph, assessed, names):
             failures.append(
                 Failure(name, explanation, command=name and shlex.join(["proofpress", "status", name]))
             )

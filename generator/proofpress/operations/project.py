@@ -2,29 +2,28 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
 
 from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError, some_of
 from proofpress.base.files import read_text
-from proofpress.base.git import committers, public_addresses
 from proofpress.base.progress import say
-from proofpress.document.anonymity import Anonymiser
-from proofpress.document.compose import Composer, Scope
+from proofpress.document.compose import Scope
 from proofpress.document.model import Past
-from proofpress.document.view import Settings
 from proofpress.graph.assessment import Assessment
 from proofpress.graph.graph import Graph
+from proofpress.graph.library import KeptLibrary, Library, outside_beneath
 from proofpress.graph.model import Build, Declaration, ModuleProofs
-from proofpress.graph.standing import Standing
+from proofpress.graph.standing import Standing, Trust
 from proofpress.lean import package
 from proofpress.lean.assemble import read_build
 from proofpress.lean.elaboration import find_proofs
+from proofpress.lean.library import CompiledLibrary
 from proofpress.lean.plain import plain_forms
-from proofpress.lean.toolchain import NoLeanError
+from proofpress.lean.toolchain import NoLeanError, NotCompiledError
 from proofpress.lean.workspace import Workspace
+from proofpress.review.binding import Binding
 from proofpress.review.folder import ReviewFolder
 from proofpress.review.kept import Inputs, KeptBuilds, Record
 
@@ -33,11 +32,28 @@ from proofpress.review.kept import Inputs, KeptBuilds, Record
 class Loaded:
     """A build, from Lean or from the review folder."""
 
-    graph: Graph
+    binding: Binding
     find_proofs: Callable[[list[str]], Mapping[str, ModuleProofs]]
     plain_forms: Callable[[list[Declaration]], Mapping[str, str]]
+    record: Record | None = None
+    """The one that it comes from, if it does not come from Lean."""
     notice: str | None = None
     past: Past | None = None
+
+    @property
+    def graph(self) -> Graph:
+        return self.binding.graph
+
+    @property
+    def library(self) -> Library:
+        return self.binding.library
+
+    def library_for(self, names: Iterable[str]) -> KeptLibrary:
+        """All that the review needs of the libraries, and what lies beneath some more declarations."""
+        graph = self.graph
+        reviewed = graph.declarations.keys() & {*graph.standing.opinions, *names}
+        used = {each for name in reviewed for each in graph[name].names}
+        return KeptLibrary(dict(self.library.beneath(outside_beneath(graph, used))), self.binding.retired)
 
     def proofs_for(self, printed: Iterable[str]) -> Mapping[str, ModuleProofs]:
         declarations = (self.graph[name] for name in printed)
@@ -71,15 +87,16 @@ class Project:
 
     @cached_property
     def standing(self) -> Standing:
+        """As the logs have it, with the names that they use. That of a loaded graph follows renames."""
         return self.review.standing()
 
-    def compiled(self) -> Loaded:
-        """What `lake build` left, and nothing else."""
+    def compiled(self, trust: Trust | None = None) -> Loaded:
+        """What `lake build` left, and nothing else. `trust` decides which libraries are read."""
         workspace = Workspace(self.folder, self.roots)
-        graph = Graph(read_build(workspace, self.standing.trust), self.standing)
+        binding = self.bound(read_build(workspace, trust or self.standing.trust), CompiledLibrary(workspace))
         return Loaded(
-            graph,
-            lambda names: find_proofs(workspace, [graph.modules[name] for name in names]),
+            binding,
+            lambda names: find_proofs(workspace, [binding.graph.modules[name] for name in names]),
             partial(plain_forms, workspace),
         )
 
@@ -88,82 +105,69 @@ class Project:
         try:
             return self.compiled()
         except NoLeanError as absence:
-            record, build = self._kept_for_files(absence)
-        notice = (
-            f"This comes from the build kept on {_day(record)}, not from Lean. "
-            "Its source texts, toolchain, lakefile and manifest match the project's files."
-        )
+            record, build = self.kept_for_files(absence)
         if not quietly:
-            say(notice)
-        return self._loaded(record, build, notice)
+            say(stand_in_notice(record))
+        return self._loaded(record, build, stand_in_notice(record))
+
+    def bound(self, build: Build, library: Library) -> Binding:
+        return Binding(build, self.standing, self.kept, library)
 
     def past(self, prefix: str) -> Loaded:
         record = self.kept.find(prefix)
-        past = Past(snapshot=record.id, at=record.at, when=_day(record), places=0, not_kept=0)
+        past = Past(snapshot=record.id, at=record.at, when=record.day, places=0, not_kept=0)
         return self._loaded(record, self.kept.build(record), past=past)
 
-    def composer(
-        self,
-        loaded: Loaded,
-        scopes: Sequence[Scope],
-        targets: Sequence[Assessment],
-        settings: Settings,
-        anonymous: bool,
-    ) -> Composer:
-        about = self.review.configuration
-        proofs, plain = loaded.details(scopes, targets)
-        return Composer(
-            graph=loaded.graph,
-            proofs=proofs,
-            plain=plain,
-            settings=settings,
-            title=about.title,
-            authors=about.authors,
-            notice=about.notice,
-            docs=about.docs,
-            past=loaded.past,
-            anonymiser=self._anonymiser(loaded.graph) if anonymous else None,
-        )
-
-    def _anonymiser(self, graph: Graph) -> Anonymiser:
-        people = [*self.review.configuration.authors, *committers(self.folder)]
-        anonymiser = Anonymiser(graph, people, public_addresses(self.folder))
-        if names := anonymiser.names_in_code():
-            say(f"Warning: Lean names stay as they are, and these may say who wrote them:{some_of(names)}")
-        return anonymiser
+    def current_or_newest(self) -> Loaded:
+        """For questions about the past, which a project that is not compiled can answer too."""
+        try:
+            return self.current()
+        except (NoLeanError, NotCompiledError):
+            if not self.kept.records:
+                raise
+        newest = next(iter(self.kept.records.values()))
+        say(f"The project is not compiled as it stands, so this ends at the build kept on {newest.day}.")
+        return self.past(newest.id)
 
     def inputs(self) -> Inputs:
         return Inputs(
-            self.roots, package.settings_digests(self.folder), digest_of(package.source_files(self.folder))
+            roots=self.roots,
+            settings=package.settings_digests(self.folder),
+            sources=digest_of(package.source_files(self.folder)),
+            folders=package.folder_digests(self.folder),
         )
 
     def _loaded(
         self, record: Record, build: Build, notice: str | None = None, past: Past | None = None
     ) -> Loaded:
         return Loaded(
-            Graph(build, self.standing),
+            self.bound(build, self.kept.library(record)),
             lambda names: self.kept.proofs(record, names),
             lambda _: self.kept.plain_forms(record),
+            record,
             notice,
             past,
         )
 
-    def _kept_for_files(self, absence: NoLeanError) -> tuple[Record, Build]:
+    def kept_for_files(self, absence: InputError) -> tuple[Record, Build]:
         inputs = self.inputs()
         newest: list[str] = []
         for record in self.kept.records.values():
-            differences = _differences(record.inputs, inputs)
+            differences = differences_between(record.inputs, inputs)
             if not differences or not newest:
-                build = self.kept.build(record)
-                differences += self._changed_texts(build)
-                if not differences:
-                    return record, build
+                if damage := self.kept.damage(record):
+                    differences.append(damage)
+                else:
+                    differences += self.changed_texts(build := self.kept.build(record))
+                    if not differences:
+                        return record, build
             newest = newest or differences
+        newest += [f"builds/{name}.json is missing or damaged." for name in self.kept.unreadable]
         if not newest:
             raise absence
         raise InputError(f"No kept build matches the files. Since the newest:{some_of(newest)}\n{absence}")
 
-    def _changed_texts(self, build: Build) -> list[str]:
+    def changed_texts(self, build: Build) -> list[str]:
         """Of the project's own package, and of any other whose folder is at hand."""
         manifest = package.read_manifest(self.folder) or package.Manifest()
         folders = {each.name.strip("«»"): manifest.folder(each) for each in manifest.packages}
@@ -179,14 +183,19 @@ class Project:
         return changed
 
 
-def _day(record: Record) -> str:
-    return datetime.fromisoformat(record.at).date().isoformat()
+def stand_in_notice(record: Record) -> str:
+    return (
+        f"This comes from the build kept on {record.day}, not from Lean. "
+        "Its source texts, toolchain, lakefile and manifest match the project's files."
+    )
 
 
-def _differences(kept: Inputs, now: Inputs) -> list[str]:
+def differences_between(kept: Inputs, now: Inputs) -> list[str]:
     names = sorted(kept.settings.keys() | now.settings.keys())
-    differences = [
-        f"{name} has changed" for name in names if kept.settings.get(name) != now.settings.get(name)
+    changed = [name for name in names if kept.settings.get(name) != now.settings.get(name)]
+    changed += [
+        f"the dependency {name}" for name in now.folders if kept.folders.get(name) != now.folders[name]
     ]
+    differences = [f"{name} has changed" for name in changed]
     differences += ["the roots have changed"] if kept.roots != now.roots else []
     return differences + (["source files were added or removed"] if kept.sources != now.sources else [])

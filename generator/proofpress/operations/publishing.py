@@ -1,43 +1,102 @@
-"""Building the site, exporting one document, and keeping a build."""
+"""Building the site, and exporting one document."""
 
+from dataclasses import replace
 from pathlib import Path
 
+from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError, did_you_mean, nearest
 from proofpress.base.phrases import counted
 from proofpress.base.progress import say, step
-from proofpress.document.compose import refusal, scope_of
+from proofpress.document.compose import SCOPE, Scope, refusal, scope_of
 from proofpress.document.model import Document
+from proofpress.document.timeline import events
 from proofpress.document.view import Settings, View
 from proofpress.graph.assessment import Assessor
 from proofpress.graph.graph import Graph
 from proofpress.graph.query import parse
+from proofpress.operations.composing import composer_for
+from proofpress.operations.history import Historian
+from proofpress.operations.lost import lost_in
 from proofpress.operations.project import Loaded, Project
 from proofpress.publish import formats
-from proofpress.publish.formats import Engine, Format
 from proofpress.publish.output import update_folder
-from proofpress.publish.site import Site, ViewPage
+from proofpress.publish.receipt import Options, Origin
+from proofpress.publish.resources import design_digest
+from proofpress.publish.site import History, Site, ViewPage
+from proofpress.publish.stamp import Engine, Format
 from proofpress.review.folder import PROJECT_VIEW
-from proofpress.review.kept import KeptBuilds
-from proofpress.review.logs import locked
 
 PROJECT_DOCUMENT_LIMIT = 500
 
 
 def view_pages(project: Project, graph: Graph) -> list[ViewPage]:
-    pages = []
-    for view_id, view in project.review.views.items():
-        try:
-            scope = scope_of(graph, view_id, view, lenient=True)
-        except InputError as error:
-            raise InputError(f"In the view {view_id}: {error}") from None
-        absence = refusal(scope)
-        if view_id == PROJECT_VIEW and len(scope.printed) > PROJECT_DOCUMENT_LIMIT:
-            absence = (
-                f"This would print {len(scope.printed):,} declarations, and a site sets it only up to "
-                f"{PROJECT_DOCUMENT_LIMIT}. Read the module pages, or write a narrower view."
-            )
-        pages.append(ViewPage(scope, absence))
-    return pages
+    """Of the views that follow the project."""
+    return [
+        _view_page(graph, view_id, view) for view_id, view in project.review.views.items() if not view.build
+    ]
+
+
+def _view_page(graph: Graph, view_id: str, view: View) -> ViewPage:
+    try:
+        scope = scope_of(graph, view_id, view, lenient=True)
+    except InputError as error:
+        raise InputError(f"In the view {view_id}: {error}") from None
+    absence = refusal(scope)
+    if view_id == PROJECT_VIEW and len(scope.printed) > PROJECT_DOCUMENT_LIMIT:
+        absence = (
+            f"This would print {len(scope.printed):,} declarations, and a site sets it only up to "
+            f"{PROJECT_DOCUMENT_LIMIT}. Read the module pages, or write a narrower view."
+        )
+    return ViewPage(scope, absence)
+
+
+def _past_page(project: Project, view_id: str, view: View, options: Options) -> ViewPage:
+    """A build that is missing costs its view, and not the site."""
+    try:
+        loaded = project.past(view.build)
+        page = _view_page(loaded.graph, view_id, view)
+        scopes = [] if page.absence else [page.scope]
+        return replace(
+            page, composer=composer_for(project, loaded, scopes, [], options.settings, options.anonymous)
+        )
+    except InputError as error:
+        absence = (
+            f"It is kept at the build {view.build}, which cannot be read. {' '.join(str(error).split())}"
+        )
+        return ViewPage(Scope(view_id, view, set(), set(), []), absence)
+
+
+def origin_of(project: Project, loaded: Loaded, options: Options) -> Origin:
+    review, standing = project.review, project.standing
+    inputs = {"build": loaded.graph.build.id}
+    # A guess at a name could be checked against a hash of anything that holds it.
+    if not options.anonymous:
+        inputs |= {
+            "review": digest_of([record.id for record in standing.records], standing.damage),
+            "configuration": digest_of(review.configuration),
+            "views": digest_of(review.views),
+            "kept builds": digest_of(sorted(project.kept.records)),
+        }
+    commit = None if options.anonymous else loaded.graph.build.commit
+    return Origin(
+        options=options, tool=design_digest(), commit=commit, from_kept=bool(loaded.notice), inputs=inputs
+    )
+
+
+def site_of(project: Project, loaded: Loaded, origin: Origin) -> Site:
+    graph, options = loaded.graph, origin.options
+    present = {page.scope.view_id: page for page in view_pages(project, graph)}
+    pages = [
+        present.get(key) or _past_page(project, key, view, options)
+        for key, view in project.review.views.items()
+    ]
+    targets = Assessor(graph).targets()
+    scopes = [page.scope for page in present.values() if not page.absence]
+    composer = composer_for(project, loaded, scopes, targets, options.settings, options.anonymous)
+    historian = Historian(loaded)
+    moments = historian.moments()
+    history = History(moments, events(graph.standing, moments), lost_in(project, loaded), historian.gaps())
+    return Site(composer, pages, targets, history, origin, [loaded.notice] if loaded.notice else [])
 
 
 def build_site(
@@ -50,16 +109,13 @@ def build_site(
     """With no engine there are no PDFs."""
     project.review.views  # noqa: B018 - a mistake in a view is reported before Lean is started.
     loaded = project.current()
-    pages = view_pages(project, loaded.graph)
-    targets = Assessor(loaded.graph).targets()
-    scopes = [page.scope for page in pages if not page.absence]
-    composer = project.composer(loaded, scopes, targets, settings, anonymous)
-    site = Site(composer, pages, targets, engine, [loaded.notice] if loaded.notice else [])
+    options = Options(settings=settings, engine=engine, anonymous=anonymous)
+    site = site_of(project, loaded, origin_of(project, loaded, options))
     update_folder(folder, site.files())
     if unreached := loaded.graph.build.unreached:
         more = f", or {counted(len(unreached) - 1, 'other source file')}" if unreached[1:] else ""
         say(f"Gap: no root imports {unreached[0]}{more}.")
-    for gap in (*site.gaps, *project.standing.damage):
+    for gap in (*site.gaps, *project.standing.damage, *site.history.gaps):
         say(f"Gap: {gap}")
 
 
@@ -71,30 +127,43 @@ def view_document(
     scope: str | None = None,
     version: str | None = None,
     anonymous: bool = False,
+    loaded: Loaded | None = None,
 ) -> Document:
-    """Of a view, or of a scope if one is given; on a kept build if `version` names one."""
+    """Of a view, or of a scope if one is given; on a kept build if `version` or the view names one."""
     if scope is not None:
         parse(scope)
-        view_id, view = "scope", View(scope=scope)
+        view_id, view = SCOPE, View(scope=scope)
     elif view_id in (views := project.review.views):
         view = views[view_id]
     else:
         hint = did_you_mean(nearest(view_id, views)) or f" The views are {', '.join(views)}."
         raise InputError(f"There is no view named {view_id}.{hint}")
-    loaded = project.past(version) if version else project.current()
+    loaded = loaded or _at(project, version or view.build)
     held = scope_of(loaded.graph, view_id, view, lenient=scope is None)
     if reason := refusal(held):
         raise InputError(" ".join([*held.gaps, reason]))
-    return project.composer(loaded, [held], [], settings, anonymous).view_document(held)
+    return composer_for(project, loaded, [held], [], settings, anonymous).view_document(held)
 
 
 def report_document(
-    project: Project, settings: Settings, target: str, *, version: str | None = None, anonymous: bool = False
+    project: Project,
+    settings: Settings,
+    target: str,
+    *,
+    version: str | None = None,
+    anonymous: bool = False,
+    loaded: Loaded | None = None,
 ) -> Document:
     """Of any declaration that was read, whether or not it is marked as a target."""
-    loaded = project.past(version) if version else project.current()
-    assessment = Assessor(loaded.graph).assess(loaded.graph.reviewable(target))
-    return project.composer(loaded, [], [assessment], settings, anonymous).report_document(assessment)
+    loaded = loaded or _at(project, version)
+    graph = loaded.graph
+    name = target if target in graph.standing.targets else graph.reviewable(graph.follow(target) or target)
+    assessment = Assessor(graph).assess(name)
+    return composer_for(project, loaded, [], [assessment], settings, anonymous).report_document(assessment)
+
+
+def _at(project: Project, version: str | None) -> Loaded:
+    return project.past(version) if version else project.current()
 
 
 def export(document: Document, form: Format, engine: Engine = "typst") -> bytes:
@@ -102,17 +171,3 @@ def export(document: Document, form: Format, engine: Engine = "typst") -> bytes:
         say(f"Gap: {gap}")
     with step(f"Writing {counted(document.count.declarations, 'declaration')}"):
         return formats.write(document, form, engine)
-
-
-def keep(project: Project, loaded: Loaded) -> bool:
-    """Whether the build was new. It holds all that the views and reports print. The caller holds the lock."""
-    scopes = [page.scope for page in view_pages(project, loaded.graph) if not page.absence]
-    proofs, plain = loaded.details(scopes, Assessor(loaded.graph).targets())
-    return KeptBuilds(project.review.path).keep(loaded.graph.build, proofs, plain, project.inputs())
-
-
-def keep_compiled(project: Project) -> tuple[str, bool]:
-    """The build's id, and whether it was new."""
-    loaded = project.compiled()
-    with locked(project.review.path):
-        return loaded.graph.build.id, keep(project, loaded)

@@ -8,13 +8,12 @@ from typing import NamedTuple
 import msgspec
 
 from proofpress.base.errors import InputError
-from proofpress.document.entries import Entries
+from proofpress.document.receipts import judged_of, receipt_of
 from proofpress.graph.graph import Graph
 from proofpress.graph.records import Author, Judged, Opinion, Verdict, Withdrawal
+from proofpress.graph.standing import Standing
+from proofpress.operations.keeping import recording
 from proofpress.operations.project import Loaded, Project
-from proofpress.operations.publishing import keep
-from proofpress.review.kept import KeptBuilds
-from proofpress.review.logs import LogWriter, writing
 
 MAX_NAME = 120
 MAX_COMMENT = 10_000
@@ -63,11 +62,10 @@ def give(project: Project, loaded: Loaded, author: Author, requests: Sequence[Re
             answer.error = str(error)
     if not accepted:
         return answers
-    entries = Entries(graph, loaded.proofs_for(name for name, _, _ in accepted), {})
-    with writing(project.review.path, author) as log:
-        if not KeptBuilds(project.review.path).holds(graph.build, project.inputs()):
-            keep(project, loaded)
-        given = _given(project, log)
+    names = {name for name, _, _ in accepted}
+    judged = judged_of(graph, loaded.proofs_for(names), loaded.library, names)
+    with recording(project, loaded, author, names) as (log, standing):
+        given = _given(standing, author)
         for name, request, answer in accepted:
             draft = Opinion(
                 name=name,
@@ -75,11 +73,11 @@ def give(project: Project, loaded: Loaded, author: Author, requests: Sequence[Re
                 comment=request.comment.replace("\r\n", "\n").strip(),
                 version=graph[name].version or "",
                 recipe=graph.build.recipe,
-                build=graph.build.id,
-                judged=entries.judged(name),
+                judged=judged[name],
+                receipt=receipt_of(judged[name]),
             )
             earlier = given.get((name, draft.version))
-            answer.recorded = earlier is None or _says(earlier) != _says(draft)
+            answer.recorded = earlier is None or _says(standing.as_written(earlier)) != _says(draft)
             opinion = earlier if earlier and not answer.recorded else log.append(draft)
             given[name, draft.version] = opinion
             answer.name, answer.version, answer.id, answer.judged = (
@@ -95,24 +93,23 @@ def give(project: Project, loaded: Loaded, author: Author, requests: Sequence[Re
 
 def withdraw(project: Project, author: Author, name: str) -> str:
     """Takes back the author's opinions on every version of a declaration, even one that is gone."""
-    name = name if name in project.standing.opinions else project.current().graph.resolve(name)
-    with writing(project.review.path, author) as log:
-        if not any(subject == name for subject, _ in _given(project, log)):
+    loaded = project.current()
+    name = name if name in loaded.graph.standing.opinions else loaded.graph.resolve(name)
+    with recording(project, loaded, author) as (log, standing):
+        if not any(subject == name for subject, _ in _given(standing, author)):
             raise InputError(f"{author.name}{' (agent)' * author.is_agent} has no opinion on {name}.")
         log.append(Withdrawal(name=name))
     return name
 
 
-def _given(project: Project, log: LogWriter) -> dict[tuple[str, str], Opinion]:
-    """The writer's own opinions in force, by name and version."""
-    opinions = (each for listed in project.review.standing(log.logs).opinions.values() for each in listed)
-    return {
-        (each.name, each.version): each for each in opinions if each.author.identity == log.author.identity
-    }
+def _given(standing: Standing, author: Author) -> dict[tuple[str, str], Opinion]:
+    """An author's opinions in force, by name and version."""
+    opinions = (each for listed in standing.opinions.values() for each in listed)
+    return {(each.name, each.version): each for each in opinions if each.author.identity == author.identity}
 
 
 def _says(opinion: Opinion) -> tuple[object, ...]:
-    return opinion.verdict, opinion.comment, opinion.judged
+    return opinion.name, opinion.verdict, opinion.comment, opinion.judged
 
 
 def _subject(graph: Graph, request: Request) -> str:

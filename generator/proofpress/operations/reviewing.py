@@ -19,6 +19,7 @@ from proofpress.graph.graph import Graph
 from proofpress.graph.hazards import BLOCKING, Hazard
 from proofpress.graph.reasons import Reasons
 from proofpress.graph.records import Author, Judged
+from proofpress.operations.lost import gone_from
 from proofpress.operations.project import Loaded, Project
 
 MARK_A_TARGET = "proofpress target NAME"
@@ -34,6 +35,8 @@ class Progress(msgspec.Struct):
     targets: list[TargetProgress]
     damage: list[str]
     proposals: list[str]
+    lost: list[str]
+    """Declarations that are gone, of which something was said that is not archived."""
     next: str
 
 
@@ -61,6 +64,12 @@ def assessments(graph: Graph, target: str | None) -> list[Assessment]:
     return [Assessor(graph).assess(target if target in graph.standing.targets else graph.reviewable(target))]
 
 
+def targets_to_review(graph: Graph, target: str | None) -> list[Assessment]:
+    if assessed := assessments(graph, target):
+        return assessed
+    raise InputError(f"There is no target to review. Mark one with `{MARK_A_TARGET}`.")
+
+
 def status(project: Project, target: str | None = None) -> Progress:
     graph = project.current().graph
     return progress(graph, assessments(graph, target))
@@ -75,7 +84,8 @@ def progress(graph: Graph, assessed: Sequence[Assessment]) -> Progress:
         (each.next for each in targets if each.next), "proofpress check" if targets else MARK_A_TARGET
     )
     standing = graph.standing
-    return Progress(targets, list(standing.damage), [*map(proposal_words, standing.proposals)], command)
+    lost = sorted(gone_from(graph).difference(standing.archived))
+    return Progress(targets, list(standing.damage), [*map(proposal_words, standing.proposals)], lost, command)
 
 
 def _next(target: Assessment) -> str | None:
@@ -83,11 +93,7 @@ def _next(target: Assessment) -> str | None:
         return shlex.join(["proofpress", *words])
 
     if target.state in ("missing", "damaged"):
-        return (
-            command("target", "--off", target.name)
-            if target.state == "missing"
-            else "git log -p -- '*.jsonl'"
-        )
+        return command("lost") if target.state == "missing" else "git log -p -- '*.jsonl'"
     if any(
         member.read and member.version and member.status in ("unreviewed", "stale")
         for member in target.members
@@ -96,7 +102,8 @@ def _next(target: Assessment) -> str | None:
     if blocking := [hazard.name for hazard in target.hazards if hazard.kind in BLOCKING]:
         return command("show", blocking[0])
     open_ = (member.name for member in target.members if member.status != "approved" or not member.read)
-    return next((command("show", name) for name in open_), None)
+    renewal = command("review", "--cause", target.name) if target.underneath else None
+    return next((command("show", name) for name in open_), renewal)
 
 
 def agenda(
@@ -104,9 +111,7 @@ def agenda(
 ) -> tuple[int, Iterator[Card]]:
     """How much is left for one reviewer, and each part: a target's keys, then the rest in review order."""
     graph = loaded.graph
-    assessed = assessments(graph, target)
-    if not assessed:
-        raise InputError(f"There is no target to review. Mark one with `{MARK_A_TARGET}`.")
+    assessed = targets_to_review(graph, target)
     left: dict[str, tuple[Member, Assessment]] = {}
     for assessment in assessed:
         for member in sorted(assessment.members, key=lambda member: not member.key):
@@ -135,7 +140,7 @@ def agenda(
             path=reasons[target.name].path(name),
             hazards=[hazard for hazard in target.hazards if hazard.name == name],
             opinions=Opinions(entries).infos(graph[name]),
-            changes=changes(own[-1].judged, judged) if own else None,
+            changes=changes(own[-1].judged, judged, graph.standing.former) if own else None,
         )
 
     return len(left), starmap(card, left.values())

@@ -1,11 +1,12 @@
 """A target's state as a small picture for a README."""
 
-from proofpress.graph.assessment import Assessment, State
+from proofpress.document.report import tone_of
+from proofpress.graph.assessment import Assessment, State, changed_since
 from proofpress.publish.html import render
 
 _LETTER_WIDTH = 6.2
 _PADDING = 7
-_COLOURS: dict[State, str] = {"complete": "#1f7a41", "unfinished": "#96590f"}
+_COLOURS = {"good": "#1f7a41", "warning": "#96590f", "bad": "#b3261e"}
 _WORDS: dict[State, str] = {
     "disputed": "has comments",
     "unread": "not all read",
@@ -19,6 +20,7 @@ _WORDS: dict[State, str] = {
 def badge(assessment: Assessment) -> bytes:
     assumes = any(hazard.kind in ("axiom", "native") for hazard in assessment.hazards)
     complete = "complete, with axioms" if assumes else "complete"
+    complete += f"; {changed_since(len(assessment.underneath))}" * bool(assessment.underneath)
     progress = (
         complete if assessment.complete else f"{assessment.approved} of {len(assessment.members)} approved"
     )
@@ -29,5 +31,5 @@ def badge(assessment: Assessment) -> bytes:
         texts=texts,
         widths=[round(len(text) * _LETTER_WIDTH) + 2 * _PADDING for text in texts],
         padding=_PADDING,
-        colour=_COLOURS.get(assessment.state, "#b3261e"),
+        colour=_COLOURS[tone_of(assessment)],
     ).encode()

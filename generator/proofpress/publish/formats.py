@@ -1,7 +1,5 @@
 """One Document in each format."""
 
-from typing import Literal
-
 import msgspec
 
 from proofpress.base import cache
@@ -10,16 +8,21 @@ from proofpress.document.model import Document
 from proofpress.publish.html import standalone_html
 from proofpress.publish.markdown import markdown
 from proofpress.publish.resources import design_digest
+from proofpress.publish.stamp import Engine, Format, Stamp, stamped
 from proofpress.publish.typst_pdf import typst_pdf
 from proofpress.publish.weasyprint_pdf import weasyprint_pdf
-
-Format = Literal["pdf", "html", "md", "json"]
-Engine = Literal["typst", "weasyprint"]
 
 _ENGINES = {"typst": typst_pdf, "weasyprint": weasyprint_pdf}
 
 
 def write(document: Document, form: Format, engine: Engine = "typst") -> bytes:
+    data = _content(document, form, engine)
+    if form == "json" or not document.receipt:
+        return data
+    return stamped(data, Stamp(document.receipt, form, engine if form == "pdf" else "typst"))
+
+
+def _content(document: Document, form: Format, engine: Engine) -> bytes:
     match form:
         case "json":
             return msgspec.json.encode(document) + b"\n"

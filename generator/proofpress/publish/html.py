@@ -24,6 +24,7 @@ Publisher = Callable[[str, bytes], str]
 """Makes a file available to a page under some name, and gives its address."""
 
 _MEDIA_TYPES = {"svg": "image/svg+xml", "woff2": "font/woff2"}
+_EDITS = {"removed": "del", "added": "ins"}
 _CLASSES = {
     "keyword": "k",
     "type": "k",
@@ -170,7 +171,13 @@ class HtmlWriter:
                 anchored = f' id="opinion-{block.id}"' if block.id else ""
                 inside = self.blocks(block.blocks, level, depth + FIELD_DEPTH)
                 label = f'<dt class="{block.tone}">' if block.tone else "<dt>"
-                return f'<dl class="field"{anchored}>{label}{block.label}</dt><dd>{inside}</dd></dl>'
+                return f'<dl class="field"{anchored}>{label}{escape(block.label)}</dt><dd>{inside}</dd></dl>'
+            case model.Fold() if self.lettering.paper:
+                return f'<p class="summary">{self.inlines(block.summary)}</p>'
+            case model.Fold():
+                opening = '<details class="open" open>' if block.is_open else "<details>"
+                inside = self.blocks(block.blocks, level, depth)
+                return f"{opening}<summary>{self.inlines(block.summary)}</summary>{inside}</details>"
             case model.Listing():
                 return self._example(block.code, depth)
             case model.Formula():
@@ -241,6 +248,8 @@ def _line(line: Line) -> str:
 
 def _run(run: Run) -> str:
     text = escape(run.text, quote=False)
+    if tag := _EDITS.get(run.kind):
+        return f"<{tag}>{text}</{tag}>"
     if run.link:
         return f'<a href="{escape(run.link)}">{text}</a>'
     return f'<span class="{_CLASSES[run.kind]}">{text}</span>' if run.kind else text

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from proofpress.document.elision import MARK
-from proofpress.document.model import Code, Table
+from proofpress.document.model import Code, Inline, Table
 from proofpress.document.view import SMALLEST_CODE, Settings
 from proofpress.publish import fonts
 
@@ -23,12 +23,17 @@ FIELD_DEPTH = 4
 HANG = 4
 """The columns by which the rest of a wrapped line is indented, its mark included."""
 
+EDITS = ("removed", "added")
+"""The kinds of token in a difference."""
+
 _POINTS_PER_MM = 72 / 25.4
 # In ems. That of text is a generous average.
 _MONO_ADVANCE = 0.6
 _TEXT_ADVANCE = 0.5
 _CELL_PADDING = 1.1
-_COLOURED = frozenset(["keyword", "type", "comment", "doc", "string", "number", "attr", "sorry", "elided"])
+_COLOURED = frozenset(
+    ["keyword", "type", "comment", "doc", "string", "number", "attr", "sorry", "elided", *EDITS]
+)
 _UNUSUAL = re.compile(r"[^\n -~]")
 _LONG_WORD = re.compile(r"\S{22,}")
 # Up to a separator if one is near, else up to a capital, else anywhere.
@@ -122,7 +127,7 @@ class Lettering:
 
 
 def _continues(run: Run, kind: str, text: str) -> bool:
-    return not run.link and (run.kind == kind or (text == " " and run.kind != "elided"))
+    return not run.link and (run.kind == kind or (text == " " and run.kind not in ("elided", *EDITS)))
 
 
 def breakable(text: str) -> list[str]:
@@ -152,7 +157,10 @@ def fitted(table: Table, paper: Settings, depth: int) -> TableFit:
     def width(texts: Iterable[str]) -> float:
         return _CELL_PADDING + _TEXT_ADVANCE * max(map(len, texts), default=0)
 
-    texts = [["".join(each.s for each in cell) for cell in cells] for cells in zip(*table.rows, strict=True)]
+    def lines(cell: list[Inline]) -> list[str]:
+        return "".join("\n" if each.t == "br" else each.s for each in cell).split("\n")
+
+    texts = [[line for cell in cells for line in lines(cell)] for cells in zip(*table.rows, strict=True)]
     most = [width(column) for column in texts]
     least = [width(" ".join(breakable(" ".join(column))).split()) for column in texts]
     room = _room(paper, depth) / paper.font_size

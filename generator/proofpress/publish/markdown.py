@@ -6,10 +6,11 @@ from html import escape
 from urllib.parse import quote
 
 from proofpress.document import model
+from proofpress.document.differences import BRACKETS
 from proofpress.document.model import Block, Code, Document, Entry, Inline, Note, Part, Section
 from proofpress.publish import wording
 from proofpress.publish.addresses import anchor, fragment
-from proofpress.publish.lettering import Lettering
+from proofpress.publish.lettering import EDITS, Lettering
 
 _LETTERING = Lettering()
 _SPECIAL = re.compile(r"[\\`*\[\]<>|$~&#]|(?<!\w)_|_(?!\w)|!\Z")
@@ -39,10 +40,14 @@ def _span(text: str) -> str:
     return f"{_ticks(text, 1)}{pad}{text}{pad}{_ticks(text, 1)}"
 
 
+def _marked(line: list[tuple[str, str]]) -> str:
+    return "".join(BRACKETS.get(kind, "{}").format(word) for kind, word in line)
+
+
 def _fenced(*codes: Code | None) -> str:
-    text = _LETTERING.mono("\n".join(code.text for code in codes if code))
+    text = _LETTERING.mono("\n".join(_marked(line) for code in codes if code for line in code.lines))
     kinds = {kind for code in codes if code for line in code.lines for kind, _ in line}
-    language = "lean" if kinds - {"text"} else "text"
+    language = "lean" if kinds - {"text", *EDITS} else "text"
     return f"{_ticks(text, 3)}{language}\n{text}\n{_ticks(text, 3)}"
 
 
@@ -129,6 +134,8 @@ class _Writer:
         match block:
             case model.Paragraph():
                 return self.paragraph(self.inlines(block.inl))
+            case model.Fold():
+                return self.paragraph(self.inlines(block.summary))
             case model.Heading():
                 # The outline is ours, so a docstring's heading is only bold.
                 return f"**{self.inlines(block.inl).strip()}**"

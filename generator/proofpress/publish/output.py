@@ -66,8 +66,12 @@ def _written_before(folder: Path) -> set[str]:
     return {path for path in listed if _stays_inside(folder, path)}
 
 
+def inventory_of(paths: Iterable[str]) -> bytes:
+    return msgspec.json.encode(_Inventory(1, sorted(paths))) + b"\n"
+
+
 def _record(folder: Path, paths: Iterable[str]) -> None:
-    data = msgspec.json.encode(_Inventory(1, sorted(paths))) + b"\n"
+    data = inventory_of(paths)
     if not _holds(folder / INVENTORY, data):
         write_atomically(folder / INVENTORY, data)
 

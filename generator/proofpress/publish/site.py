@@ -1,22 +1,28 @@
 """The static site, as files by path."""
 
+import string
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from proofpress.base.phrases import counted
 from proofpress.base.progress import step
 from proofpress.document import model
+from proofpress.document.chronicle import Chronicle
 from proofpress.document.compose import Composer, Scope
 from proofpress.document.model import Document
 from proofpress.document.report import tone_of
+from proofpress.document.timeline import Event, Lost, Moment
 from proofpress.graph.assessment import Assessment
 from proofpress.publish import formats
 from proofpress.publish.addresses import file_stems
 from proofpress.publish.badge import badge
-from proofpress.publish.formats import Engine, Format
+from proofpress.publish.feed import feed
 from proofpress.publish.html import HtmlWriter, render, style_sheet
 from proofpress.publish.lettering import Lettering
-from proofpress.publish.resources import STYLES
+from proofpress.publish.receipt import FRONT_PAGE, RECEIPT, Origin, encoded, receipt_for
+from proofpress.publish.resources import STYLES, TEMPLATES
+from proofpress.publish.stamp import Format
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,16 @@ class ViewPage:
     scope: Scope
     absence: str | None = None
     """Why it has no document."""
+    composer: Composer | None = None
+    """That of its own build, if it is kept at a past one."""
+
+
+@dataclass(frozen=True)
+class History:
+    moments: list[Moment]
+    events: list[Event]
+    lost: list[Lost]
+    gaps: list[str]
 
 
 @dataclass
@@ -44,14 +60,17 @@ class Site:
         composer: Composer,
         views: list[ViewPage],
         targets: list[Assessment],
-        engine: Engine | None,
+        history: History,
+        origin: Origin,
         notices: list[str],
     ) -> None:
-        """With no engine there are no PDFs."""
         self.composer = composer
         self.views = views
         self.targets = targets
-        self.engine = engine
+        self.history = history
+        self.has_history = bool(history.events or history.gaps)
+        self.origin = origin
+        self.engine = origin.options.engine
         self.notices = notices
         self.modules = [module for module in composer.graph.build.modules if module.text is not None]
         self.pages = {
@@ -80,11 +99,34 @@ class Site:
             for target in self.targets:
                 targets.append(self._target_page(target, f"targets/{stems[target.name]}"))
                 advance()
-        self._front_page(targets, views, modules)
+        front_page = partial(self._front_page, targets, views, modules, self._history_pages())
+        # The fonts hold the letters of every page, and the fingerprint is a hash of the fonts too.
+        front_page(string.hexdigits)
         self._files["assets/site.css"] = style_sheet(self._characters, self._publisher("")).encode()
         for licence in sorted((STYLES / "fonts").glob("*.txt")):
             self._files[f"assets/{licence.name}"] = licence.read_bytes()
-        return self._files
+        front_page(receipt_for(self.origin, self._files).fingerprint)
+        return self._files | {RECEIPT: encoded(receipt_for(self.origin, self._files))}
+
+    def _history_pages(self) -> list[Listed]:
+        history = self.history
+        if not self.has_history:
+            return []
+        addresses = {moment.key: f"{moment.key}.html" for moment in history.moments}
+        chronicle = partial(Chronicle, self.composer, addresses)
+        for moment in history.moments:
+            self._page(f"history/{addresses[moment.key]}", "history.html", chronicle().build(moment))
+        self._page("history/index.html", "history.html", chronicle().builds(history.moments, history.gaps))
+        self._page("history/lost.html", "history.html", chronicle().lost(history.lost, history.gaps))
+        activity = chronicle().activity(history.events)
+        self._page("history/activity.html", "activity.html", activity)
+        self._files["history/feed.xml"] = feed(activity)
+        self._files["assets/activity.js"] = (TEMPLATES / "activity.js").read_bytes()
+        return [
+            Listed("history/index.html", "Builds, and what changed in each", len(history.moments)),
+            Listed("history/activity.html", "Activity", len(history.events)),
+            Listed("history/lost.html", "Lost and found", sum(not each.archived for each in history.lost)),
+        ]
 
     def _publisher(self, to_assets: str) -> Callable[[str, bytes], str]:
         def publish(name: str, data: bytes) -> str:
@@ -99,9 +141,12 @@ class Site:
         pages = {
             name: page.removeprefix("modules/") if is_module else root + page
             for name, page in self.pages.items()
+            # The module pages are those of the present build.
+            if not document.head.past
         }
         writer = HtmlWriter(document, Lettering(), self._publisher(f"{root}assets/"), pages)
-        site = {"root": root, "title": self.composer.project_title, "has_targets": bool(self.targets)}
+        site: dict[str, object] = {"root": root, "title": self.composer.project_title}
+        site |= {"has_targets": bool(self.targets), "has_history": self.has_history}
         page = render(template, document=document, html=writer, site=site, for_paper=False, **values)
         self._characters.update(page)
         self._files[path] = page.encode()
@@ -129,7 +174,7 @@ class Site:
         return downloads
 
     def _view_page(self, view: ViewPage, stem: str) -> Listed:
-        document = self.composer.view_document(view.scope, view.absence)
+        document = (view.composer or self.composer).view_document(view.scope, view.absence)
         self.gaps += [f"view {document.view.id}: {gap}" for gap in document.gaps]
         downloads = self._document_pages(document, stem, bool(view.absence), {})
         is_whole = document.view.scope == "all" and not view.scope.view.title
@@ -153,17 +198,26 @@ class Site:
             f"Approved: {approved:,} of the {counted(len(members), 'declaration')} that they rest on."
         )
 
-    def _front_page(self, targets: list[Listed], views: list[Listed], modules: dict[str, Listed]) -> None:
+    def _front_page(
+        self,
+        targets: list[Listed],
+        views: list[Listed],
+        modules: dict[str, Listed],
+        history: list[Listed],
+        fingerprint: str,
+    ) -> None:
         graph = self.composer.graph
         self._page(
-            "index.html",
+            FRONT_PAGE,
             "index.html",
             self.composer.front_document(),
-            notices=self.notices,
+            notices=[*self.notices, *self.history.gaps],
             build=graph.build,
             targets=targets,
             summary=self._summary(),
             views=views,
+            history=history,
+            fingerprint=fingerprint,
             own=[modules[name] for name in sorted(modules) if graph.modules[name].origin == "project"],
             others=[modules[name] for name in sorted(modules) if graph.modules[name].origin != "project"],
         )

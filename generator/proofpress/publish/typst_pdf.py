@@ -33,7 +33,7 @@ class _Preparer:
             "settings": document.settings,
             "title": self.prose(document.head.title),
             "author": self.lettering.prose(document.head.author),
-            "fingerprint": (document.head.fingerprint or "")[:12],
+            "fingerprint": wording.running_mark(document),
             "card": [
                 (fact.label, self.mono(fact.text) if fact.is_code else self.prose(fact.text), fact.is_code)
                 for fact in wording.document_card(document)
@@ -104,6 +104,8 @@ class _Preparer:
         match block:
             case model.Paragraph():
                 return {"t": "p", "inlines": self.inlines(block.inl)}
+            case model.Fold():
+                return {"t": "summary", "inlines": self.inlines(block.summary)}
             case model.Heading():
                 return {"t": "heading", "inlines": self.inlines(block.inl)}
             case model.Listing(declares=True):

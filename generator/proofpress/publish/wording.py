@@ -38,7 +38,7 @@ def assumptions(entry: Entry) -> str:
     return " ".join(sentences)
 
 
-def head_card(head: Head) -> list[Fact]:
+def head_card(head: Head, fingerprint: str) -> list[Fact]:
     facts = []
     if head.commit:
         changes = " + uncommitted changes" if head.commit.dirty else ""
@@ -46,9 +46,11 @@ def head_card(head: Head) -> list[Fact]:
     else:
         facts.append(Fact("Commit", "withheld" if head.anonymous else "not known"))
     facts.append(Fact("Toolchain", head.toolchain))
-    facts.append(Fact("Fingerprint", head.fingerprint or "not known", is_code=True))
+    facts.append(Fact("Build", head.fingerprint or "not known", is_code=True))
     if head.past:
-        facts.append(Fact("Kept", head.past.when))
+        facts.append(Fact("Kept", f"{head.past.when}; the project may have changed since"))
+    if fingerprint:
+        facts.append(Fact("Fingerprint", fingerprint, is_code=True))
     axioms = f"the axioms {', '.join(head.trusted.standard_axioms)}"
     libraries = f"{', '.join(head.trusted.prefixes)}, outside the project; " if head.trusted.prefixes else ""
     facts.append(Fact("Trusted", libraries + axioms))
@@ -63,13 +65,19 @@ def head_card(head: Head) -> list[Fact]:
 def document_card(document: Document) -> list[Fact]:
     head = document.head
     project = [Fact("Project", head.project)] if head.project != head.title else []
+    card = head_card(head, document.receipt.fingerprint if document.receipt else "")
     if document.report:
         # Its sections say what is trusted and what lies outside.
-        return [*project, *(fact for fact in head_card(head) if fact.label not in ("Trusted", "Outside"))]
+        return [*project, *(fact for fact in card if fact.label not in ("Trusted", "Outside"))]
     printed = Fact(
         "Printed", f"{counted(document.count.declarations, 'declaration')}; … marks a proof left out"
     )
-    return [*project, Fact("Scope", document.view.scope, is_code=True), printed, *head_card(head)]
+    return [*project, Fact("Scope", document.view.scope, is_code=True), printed, *card]
+
+
+def running_mark(document: Document) -> str:
+    """What ties each page to the rest."""
+    return document.receipt.fingerprint[:12] if document.receipt else ""
 
 
 def contents(document: Document) -> list[tuple[int, Section | Entry]]:

@@ -3,28 +3,32 @@
 Every file is named by its content, so two branches that each keep builds merge without a conflict.
 
     builds/<id>-<hash>.json        one record for each time that a build is kept
-    builds/blobs/<hash>.json.bz2   a module, its proof ranges, its plain forms, or a run of a list of those
+    builds/blobs/<hash>.json.bz2   one module's part of a build, or a run of a list of those
 """
 
-import bz2
-from collections.abc import Iterator, Mapping
-from datetime import UTC, datetime
+from collections import defaultdict
+from collections.abc import Container, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any
+from weakref import WeakValueDictionary
 
 import msgspec
 
-from proofpress.base.digest import digest
+from proofpress.base import cache
+from proofpress.base.clock import now
+from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError, some_of
-from proofpress.base.files import read_text, write_atomically
+from proofpress.base.files import write_atomically
+from proofpress.graph.library import Definition, KeptLibrary
 from proofpress.graph.model import Build, Commit, Module, ModuleProofs, build_id
+from proofpress.graph.standing import Trust
 from proofpress.graph.walks import used_first
+from proofpress.review.blobs import Blobs, DamagedError
 from proofpress.review.typed_toml import FORMAT_VERSION, check_version
 
-T = TypeVar("T")
-
-MAX_BLOB = 256 * 2**20
+_SHARED = ("id", "recipe", "project", "roots", "libraries", "toolchain", "dependencies", "commit")
 
 
 class Inputs(msgspec.Struct):
@@ -36,6 +40,8 @@ class Inputs(msgspec.Struct):
     """A hash of the lakefile, the manifest and `lean-toolchain`."""
     sources: str
     """A hash of the names of the source files."""
+    folders: dict[str, str]
+    """A hash of the sources of each dependency that has a path and no revision."""
 
 
 class Record(msgspec.Struct, kw_only=True):
@@ -47,132 +53,188 @@ class Record(msgspec.Struct, kw_only=True):
     recipe: int
     project: str
     roots: list[str]
+    libraries: str
     toolchain: str
     dependencies: dict[str, str]
     commit: Commit | None
-    unreached: list[str]
+    trust: Trust
     inputs: Inputs
+    files: str
     modules: list[str]
     proofs: list[str]
     plain: list[str]
+    library: list[str]
+    retired: list[str]
+
+    @property
+    def day(self) -> str:
+        return self.at[:10]
+
+    @property
+    def runs(self) -> list[str]:
+        return [*self.modules, *self.proofs, *self.plain, *self.library]
 
 
-class _Versioned(msgspec.Struct):
-    version: int
+class _Files(msgspec.Struct):
+    unreached: list[str]
+    sources: list[str]
+
+
+@dataclass(frozen=True)
+class Details:
+    """What is kept beside a build, for what the review and the views need of it."""
+
+    proofs: Mapping[str, ModuleProofs]
+    plain: Mapping[str, str]
+    library: KeptLibrary
 
 
 class KeptBuilds:
     def __init__(self, review: Path) -> None:
         self.folder = review / "builds"
+        self.blobs = Blobs(review)
+        self._digests: dict[tuple[object, ...], list[str]] = {}
+        self._modules: WeakValueDictionary[str, Module] = WeakValueDictionary()
+
+    @cached_property
+    def _found(self) -> dict[str, Record | None]:
+        return {file.stem: _read_record(file) for file in sorted(self.folder.glob("[!.]*.json"))}
 
     @cached_property
     def records(self) -> dict[str, Record]:
         """By file name, newest first: each before its predecessors, and otherwise by its time."""
-        found = {file.stem: _read_record(file) for file in self.folder.glob("[!.]*.json")}
+        found = {name: record for name, record in self._found.items() if record}
         by_time = sorted(found, key=lambda name: (found[name].at, name))
         oldest_first = used_first(by_time, lambda name: (p for p in found[name].predecessors if p in found))
         return {name: found[name] for name in reversed(oldest_first)}
 
+    @property
+    def unreadable(self) -> list[str]:
+        """The records that are damaged, or that a later one names and are missing."""
+        named = {name for record in self.records.values() for name in record.predecessors}
+        return sorted((self._found.keys() | named) - self.records.keys())
+
+    @property
+    def newest(self) -> list[str]:
+        """More than one after a merge."""
+        superseded = {name for record in self.records.values() for name in record.predecessors}
+        return sorted(self.records.keys() - superseded)
+
+    @cached_property
+    def by_id(self) -> Mapping[str, list[Record]]:
+        """Newest first. A build is kept again when more is needed beside it, and after a revert."""
+        found = defaultdict(list)
+        for record in self.records.values():
+            found[record.id].append(record)
+        return dict(found)
+
     def find(self, prefix: str) -> Record:
-        matches = [record for record in self.records.values() if prefix and record.id.startswith(prefix)]
-        if len({record.id for record in matches}) == 1:
+        matches = [records[0] for identity, records in self.by_id.items() if identity.startswith(prefix)]
+        if prefix and len(matches) == 1:
             return matches[0]
-        listed = some_of(f"{record.id[:12]}  {record.at}" for record in matches or self.records.values())
+        if damaged := [name for name in self.unreadable if prefix and name.startswith(prefix[:12])]:
+            raise DamagedError(f"builds/{damaged[0]}.json")
+        choices = matches or [records[0] for records in self.by_id.values()]
+        listed = some_of(f"{record.id[:12]}  {record.at}" for record in choices)
         problem = f"{prefix} begins several kept builds" if matches else f"No kept build begins with {prefix}"
         raise InputError(f"{problem}. " + (f"Choose from:{listed}" if listed else "Run `proofpress keep`."))
 
-    def holds(self, build: Build, inputs: Inputs) -> bool:
-        return any((record.id, record.inputs) == (build.id, inputs) for record in self.records.values())
+    def last(self, build: Build, inputs: Inputs) -> Record | None:
+        """The newest record, if it is the only one and is of this build."""
+        heads = [self.records[name] for name in self.newest]
+        return heads[0] if [(each.id, each.inputs) for each in heads] == [(build.id, inputs)] else None
 
-    def keep(
-        self, build: Build, proofs: Mapping[str, ModuleProofs], plain: Mapping[str, str], inputs: Inputs
-    ) -> bool:
+    def keep(self, build: Build, details: Details, inputs: Inputs, trust: Trust) -> bool:
         """False if the newest record says the same already."""
+        plain, put_list = details.plain, self.blobs.put_list
         forms = {
             m.name: {d.name: plain[d.name] for d in m.declarations if d.name in plain} for m in build.modules
         }
-        superseded = {name for record in self.records.values() for name in record.predecessors}
-        newest = sorted(self.records.keys() - superseded)
+        library: dict[str, dict[str, Definition]] = defaultdict(dict)
+        for key, definition in sorted(details.library.definitions.items()):
+            library[definition.module][key] = definition
         record = Record(
-            id=build.id,
-            at=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-            predecessors=newest,
-            recipe=build.recipe,
-            project=build.project,
-            roots=build.roots,
-            toolchain=build.toolchain,
-            dependencies=build.dependencies,
-            commit=build.commit,
-            unreached=build.unreached,
+            **{field: getattr(build, field) for field in _SHARED},
+            at=now(),
+            predecessors=self.newest,
+            trust=trust,
             inputs=inputs,
-            modules=self._put_list({module.name: module for module in build.modules}),
-            proofs=self._put_list({name: found for name, found in proofs.items() if not found.failure}),
-            plain=self._put_list({name: texts for name, texts in forms.items() if texts}),
+            files=self.blobs.put(_Files(build.unreached, build.sources)),
+            modules=put_list({module.name: module for module in build.modules}),
+            proofs=put_list({name: found for name, found in details.proofs.items() if not found.failure}),
+            plain=put_list({name: texts for name, texts in forms.items() if texts}),
+            library=put_list(dict(sorted(library.items()))),
+            retired=details.library.retired_names,
         )
-        if len(newest) == 1 and _repeats(record, self.records[newest[0]]):
+        if (earlier := self.last(build, inputs)) and _repeats(record, earlier):
             return False
         data = msgspec.json.format(msgspec.json.encode(record)) + b"\n"
-        write_atomically(self.folder / f"{build.id[:12]}-{digest(data)[:12]}.json", data)
-        del self.records
+        write_atomically(self.folder / f"{_name_of(msgspec.to_builtins(record))}.json", data)
+        for cached in ("_found", "records", "by_id"):
+            self.__dict__.pop(cached, None)
         return True
 
-    def build(self, record: Record) -> Build:
-        blobs = [blob for _, blob in self._list(record.modules)]
-        if build_id(blobs, record.recipe) != record.id:
-            raise InputError(
-                f"The record of the kept build {record.id[:12]} is damaged. Restore it from git."
-            )
-        shared = {field: getattr(record, field) for field in Build.__struct_fields__ if field != "modules"}
-        return Build(modules=[self._get(blob, Module) for blob in blobs], **shared)
+    def digests(self, record: Record) -> list[str]:
+        """Of its modules. They vouch for its id, with its recipe and libraries."""
+        if (key := (record.id, record.libraries, record.recipe, *record.modules)) not in self._digests:
+            digests = list(self.blobs.listed(record.modules).values())
+            if build_id(digests, record.libraries, record.recipe) != record.id:
+                raise DamagedError(f"The record of the kept build {record.id[:12]}", "does not match its id")
+            self._digests[key] = digests
+        return self._digests[key]
+
+    def build(self, record: Record, without: Container[str] = ()) -> Build:
+        """`without` holds the digests of modules to leave out."""
+        digests = [each for each in self.digests(record) if each not in without]
+        files = self.blobs.get(record.files, _Files)
+        return Build(
+            **{field: getattr(record, field) for field in _SHARED},
+            modules=[*map(self._module, digests)],
+            digests=digests,
+            unreached=files.unreached,
+            sources=files.sources,
+        )
 
     def proofs(self, record: Record, modules: list[str]) -> dict[str, ModuleProofs]:
-        blobs = dict(self._list(record.proofs))
-        return {name: self._get(blobs[name], ModuleProofs) for name in modules if name in blobs}
+        blobs = self.blobs.listed(record.proofs)
+        return {name: self.blobs.get(blobs[name], ModuleProofs) for name in modules if name in blobs}
 
     def plain_forms(self, record: Record) -> dict[str, str]:
-        modules = (self._get(blob, dict[str, str]) for _, blob in self._list(record.plain))
+        modules = (self.blobs.get(blob, dict[str, str]) for blob in self.blobs.listed(record.plain).values())
         return {name: text for forms in modules for name, text in forms.items()}
 
-    def _put_list(self, values: Mapping[str, object]) -> list[str]:
-        """In runs whose ends depend on names alone, so that one changed module changes one run."""
-        runs: list[list[tuple[str, str]]] = [[]]
-        for name, value in values.items():
-            runs[-1].append((name, self._put(value)))
-            if int(digest(name.encode())[:2], 16) % 32 == 0:
-                runs.append([])
-        return [self._put(run) for run in runs if run]
+    def library(self, *records: Record) -> KeptLibrary:
+        """What some records of one build hold between them."""
+        blobs = dict.fromkeys(blob for each in records for blob in self.blobs.listed(each.library).values())
+        modules = (self.blobs.get(blob, dict[str, Definition]) for blob in blobs)
+        retired = sorted({name for record in records for name in record.retired})
+        return KeptLibrary({key: each for module in modules for key, each in module.items()}, retired)
 
-    def _list(self, runs: list[str]) -> Iterator[tuple[str, str]]:
-        for run in runs:
-            yield from self._get(run, list[tuple[str, str]])
+    def seal(self, *records: Record) -> str:
+        """Stands for some records, as their files are now, in a cache key."""
+        files = [self.blobs.seal(record.files) for record in records]
+        runs = [self.blobs.seal_of_run(run) for record in records for run in record.runs]
+        return digest_of(cache.code_digest("review", "document", "graph"), records, files, runs)
 
-    def _blob(self, name: str) -> Path:
-        return self.folder / "blobs" / f"{name}.json.bz2"
+    def damage(self, record: Record) -> str:
+        """Empty if all of it can be read."""
 
-    def _put(self, value: object) -> str:
-        data = msgspec.json.encode(value)
-        if self._contents(digest(data)) is None:
-            # Unlike gzip, bzip2 gives the same bytes on every machine.
-            write_atomically(self._blob(digest(data)), bz2.compress(data))
-        return digest(data)
+        def search() -> str:
+            try:
+                self.digests(record)
+                self.blobs.check(record.files)
+                for run in record.runs:
+                    for blob in self.blobs.listed([run]).values():
+                        self.blobs.check(blob)
+            except DamagedError as error:
+                return error.cause
+            return ""
 
-    def _contents(self, name: str) -> bytes | None:
-        if not name.isalnum():
-            return None
-        try:
-            data = bz2.BZ2Decompressor().decompress(self._blob(name).read_bytes(), MAX_BLOB)
-        except OSError:
-            return None
-        return data if digest(data) == name else None
+        return cache.remember("damage", self.seal(record), str, search)
 
-    def _get(self, name: str, shape: type[T]) -> T:
-        if (data := self._contents(name)) is None:
-            remedy = "Restore it from git, or fetch it if Git LFS holds it."
-            raise InputError(f"{self._blob(name)} is missing or damaged. {remedy}")
-        try:
-            return msgspec.json.decode(data, type=shape)
-        except msgspec.DecodeError as error:
-            raise InputError(f"{self._blob(name)} is not part of a kept build: {error}.") from None
+    def _module(self, digest: str) -> Module:
+        """Builds that are in use at once share their modules."""
+        return self._modules.get(digest) or self._modules.setdefault(digest, self.blobs.get(digest, Module))
 
 
 def _repeats(record: Record, earlier: Record) -> bool:
@@ -184,10 +246,16 @@ def _repeats(record: Record, earlier: Record) -> bool:
     return same == earlier and not gains_commit
 
 
-def _read_record(file: Path) -> Record:
-    text = read_text(file)
+def _name_of(fields: dict[str, Any]) -> str:
+    return f"{fields.get('id', '')!s:.12}-{digest_of(fields)[:12]}"
+
+
+def _read_record(file: Path) -> Record | None:
+    """None if it is damaged."""
     try:
-        check_version(msgspec.json.decode(text, type=_Versioned).version, str(file))
-        return msgspec.json.decode(text, type=Record)
-    except msgspec.DecodeError as error:
-        raise InputError(f"{file} is damaged: {error}. Restore it from git.") from None
+        fields = msgspec.json.decode(file.read_bytes().removeprefix(b"\xef\xbb\xbf"), type=dict[str, Any])
+        if isinstance(version := fields.get("version"), int) and version > FORMAT_VERSION:
+            check_version(version, str(file))
+        return msgspec.convert(fields, Record) if file.stem == _name_of(fields) else None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None

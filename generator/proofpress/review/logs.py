@@ -8,27 +8,28 @@ import os
 import re
 import secrets
 import unicodedata
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
 from proofpress.base.cache import cache_folder
+from proofpress.base.clock import now
 from proofpress.base.digest import digest, digest_of
 from proofpress.base.errors import InputError, some_of
 from proofpress.base.files import write_atomically
 from proofpress.base.git import git
-from proofpress.graph.records import Author, Record
+from proofpress.graph.records import Author, Record, subject_of
 from proofpress.review.replay import in_force, replaced_by
 from proofpress.review.typed_toml import FORMAT_VERSION, check_version
 
 R = TypeVar("R", bound=Record)
 
 _AGENTS = ".agent.jsonl"
-_NAMES = ("by", "name", "target", "prefix")
+_NAMES = ("by", "name", "target", "prefix", "to")
 
 
 @dataclass
@@ -62,7 +63,7 @@ def _parse(line: bytes, file: Path, number: int) -> Record:
         fields = msgspec.json.decode(line, type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise ValueError("this is not a whole record in UTF-8 JSON") from None
-    if isinstance(version := fields.get("v"), int):
+    if isinstance(version := fields.get("v"), int) and version > FORMAT_VERSION:
         check_version(version, f"{file}:{number}")
     claimed = fields.pop("id", None)
     if claimed != _id_of(fields):
@@ -95,10 +96,17 @@ class LogWriter:
         if damage := [line for line in self.logs.damage if own.match(line)]:
             remedy = f"Restore the file from git, or delete the line, in {review}."
             raise InputError(f"Nothing is written to a damaged log:{some_of(damage)}\n{remedy}")
-        self._in_force = in_force(self.logs.records)
+        self.speak_of("", self.logs.records)
         branch = git(review, "symbolic-ref", "--quiet", "HEAD")
         self._bookmark = private / digest_of(author.identity, branch)[:32]
         self._file = review / "log" / (self._usual_file(review) or f"{slug}-{secrets.token_hex(6)}{suffix}")
+
+    def speak_of(self, build: str, records: Iterable[Record]) -> None:
+        """From now on, names are those of a build. `records` are the logs' own, carried to it."""
+        self._build = build
+        self._in_force: dict[object, list[Record]] = defaultdict(list)
+        for record in in_force(records):
+            self._in_force[subject_of(record)].append(record)
 
     def _usual_file(self, review: Path) -> str | None:
         """The one that this clone last wrote to on this branch. If that record is not in it, as after a
@@ -110,16 +118,18 @@ class LogWriter:
         return None
 
     def append(self, draft: R) -> R:
-        """With its author, time, id and what it replaces filled in."""
-        now = datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-        record = msgspec.structs.replace(draft, at=now, by=self.author.name, agent=self.author.is_agent)
-        replaced = replaced_by(record, self._in_force)
+        """With its author, time, build, id and what it replaces filled in."""
+        record = msgspec.structs.replace(
+            draft, at=now(), by=self.author.name, agent=self.author.is_agent, build=self._build
+        )
+        rivals = self._in_force[subject_of(record)]
+        replaced = replaced_by(record, rivals)
         record = msgspec.structs.replace(record, replaces=replaced)
         fields = {"v": FORMAT_VERSION, **msgspec.to_builtins(record)}
         record = msgspec.structs.replace(record, id=_id_of(fields))
         _append(self._file, msgspec.json.encode({"id": record.id, **fields}) + b"\n")
         self.logs.records.append(record)
-        self._in_force = [each for each in self._in_force if each.id not in replaced] + [record]
+        rivals[:] = [each for each in rivals if each.id not in replaced] + [record]
         # Without it, the next record merely starts another file.
         with contextlib.suppress(OSError):
             write_atomically(self._bookmark, f"{self._file.name} {record.id}".encode())

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from proofpress.graph.records import (
+    ArchiveMark,
     KeyMark,
     Mark,
+    Move,
     Opinion,
     Record,
     TargetMark,
@@ -33,6 +35,14 @@ def _may_replace(new: Record, old: Record) -> bool:
     return not is_proposal(new) or (is_proposal(old) and old.author.identity == new.author.identity)
 
 
+def _retracts(new: Record, old: Record) -> bool:
+    """An approval that its author replaced under another name stays so if the rename is no longer known."""
+    is_approval = isinstance(old, Opinion) and old.verdict == "approve"
+    return (
+        is_approval and isinstance(new, Opinion | Withdrawal) and new.author.identity == old.author.identity
+    )
+
+
 def replaced_by(new: Record, current: Iterable[Record]) -> tuple[str, ...]:
     return tuple(old.id for old in current if _may_replace(new, old))
 
@@ -44,16 +54,19 @@ def in_force(records: Iterable[Record]) -> list[Record]:
         old
         for new in by_id.values()
         for old in new.replaces
-        if old in by_id and _may_replace(new, by_id[old])
+        if old in by_id and (_may_replace(new, by_id[old]) or _retracts(new, by_id[old]))
     }
     return [record for record in by_id.values() if record.id not in replaced]
 
 
 def replay(records: Sequence[Record], policy: Policy | None = None, damage: Sequence[str] = ()) -> Standing:
+    policy = policy or Policy()
     latest: dict[object, Opinion] = {}
     marks: dict[object, Mark] = {}
     proposals: list[Mark] = []
-    for record in in_force(records):
+    # A move can make an approval count again, so it takes someone whose opinions count.
+    heeded = (r for r in records if not isinstance(r, Move) or r.agent or policy.counts(r.author))
+    for record in in_force(heeded):
         if isinstance(record, Opinion):
             latest[subject_of(record), record.version] = record
         elif not isinstance(record, Withdrawal):
@@ -77,7 +90,7 @@ def replay(records: Sequence[Record], policy: Policy | None = None, damage: Sequ
                 sorted(prefix for prefix, on in trusts.items() if on and prefix not in DEFAULT_PREFIXES)
             ),
         ),
-        policy=policy or Policy(),
+        policy=policy,
         targets=tuple(
             sorted(mark.name for mark in marks.values() if isinstance(mark, TargetMark) and mark.on)
         ),
@@ -85,5 +98,7 @@ def replay(records: Sequence[Record], policy: Policy | None = None, damage: Sequ
         opinions=dict(opinions),
         records=_oldest_first(records),
         damage=damage,
+        archived={mark.name for mark in marks.values() if isinstance(mark, ArchiveMark) and mark.on},
+        moves=[mark for mark in marks.values() if isinstance(mark, Move)],
     )
     return replace(standing, proposals=[mark for mark in proposals if mark.on != standing.is_on(mark)])

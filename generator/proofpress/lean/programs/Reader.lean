@@ -1,13 +1,13 @@
 import Proofpress.Axioms
+import Proofpress.Beneath
 import Proofpress.Elaborate
-import Proofpress.Read
 
 /-!
 Reads compiled modules. Requests are lines of JSON on standard input. Replies are lines of JSON on
 standard output after a marker, since the code of a project may print there too.
 
 The first line is a `Setup`. With `elaborate`, one reply follows. Otherwise the first reply says
-whether the import worked, and each further line lists modules, with one reply for each.
+whether the import worked, and each further line is a `Question`.
 -/
 
 open Lean System
@@ -20,8 +20,16 @@ structure Job where
   options : Array (Name × String)
   /-- From an elaboration, for a text that could not be parsed without one. -/
   passages : Option (Array Passage) := none
-  /-- Constants with their keywords, to be printed without notation in place of a reading. -/
-  plain : Option (Array (String × String)) := none
+  deriving FromJson
+
+inductive Question where
+  /-- There is a reply for each job. -/
+  | read (jobs : Array Job)
+  /-- Constants with their keywords, to be printed without notation. -/
+  | plain (module : Name) (wanted : Array (String × String))
+  /-- Constants by module. -/
+  | beneath (roots : Array (Name × Array String)) (known : Array String)
+  | offered (names : Array String)
   deriving FromJson
 
 structure ElaborationJob extends Job where
@@ -114,6 +122,20 @@ def faithfulModules (library : Library) : Array Name := Id.run do
   return (env.header.moduleNames.zip closures).filterMap fun (name, closure) =>
     if rivals.all fun (a, b) => closure.testBit a == closure.testBit b then some name else none
 
+def Project.answer (project : Project) (jobs : Array Job) (closure : AxiomClosure) : IO AxiomClosure := do
+  let mut closure := closure
+  let mut tasks ← jobs.toList.mapM fun job => IO.asTask (project.read job.name job.file job.leanOptions job.passages)
+  repeat
+    let task :: rest := tasks | break
+    tasks := rest
+    match ← IO.ofExcept (← IO.wait task) with
+    | .error message => reply (Json.mkObj [("unparsed", message)])
+    | .ok reading =>
+      let (json, extended) ← reading.toJson project closure
+      closure := extended
+      reply (Json.mkObj [("reading", json)])
+  return closure
+
 unsafe def serve (env : Environment) (mathlib : Array Name) : IO Unit := do
   let library := Library.ofEnvironment env
   -- Threads share what is persistent without counting references to it.
@@ -127,20 +149,13 @@ unsafe def serve (env : Environment) (mathlib : Array Name) : IO Unit := do
   reply (Json.mkObj [("loaded", toJson ((faithfulModules library).map (·.toString)))])
   let mut closure : AxiomClosure := {}
   repeat
-    let some jobs ← receive (Array Job) | break
-    for job in jobs do
-      if let some wanted := job.plain then reply (toJson (← project.plainForms job.name wanted))
-    let mut tasks ← (jobs.filter (·.plain.isNone)).toList.mapM fun job =>
-      IO.asTask (project.read job.name job.file job.leanOptions job.passages)
-    repeat
-      let task :: rest := tasks | break
-      tasks := rest
-      match ← IO.ofExcept (← IO.wait task) with
-      | .error message => reply (Json.mkObj [("unparsed", message)])
-      | .ok reading =>
-        let (json, extended) ← reading.toJson project closure
-        closure := extended
-        reply (Json.mkObj [("reading", json)])
+    match ← receive Question with
+    | none => break
+    | some (.read jobs) => closure ← project.answer jobs closure
+    | some (.plain module wanted) => reply (toJson (← project.plainForms module wanted))
+    | some (.beneath roots known) =>
+      reply (.arr (← project.beneath (roots.flatMap fun (module, names) => library.spelt module names) known))
+    | some (.offered names) => reply (toJson (names.filter library.offers))
 
 unsafe def run : IO Unit := do
   let some setup ← receive Setup | return

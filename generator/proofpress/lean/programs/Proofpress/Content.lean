@@ -1,4 +1,4 @@
-import Proofpress.Roles
+import Proofpress.Notation
 
 /-!
 A declaration's kernel content with its proofs erased: what it refers to from which site, and the
@@ -146,6 +146,29 @@ def withoutPlace (function : Expr) (arguments : Array Expr) : Array Expr :=
     else if function.isConstOf ``sorryAx then 1 else 0
   if count == 0 then arguments else arguments.take 2 ++ arguments.drop (2 + count)
 
+/-- A declaration that notation names in a quotation. As a reference, it can be renamed. -/
+def quotation (name : Name) : M (Option Nat) := do
+  let library := (← read).library
+  let (some info, some owner) := (library.env.find? name, library.ownerOf? name) | return none
+  let site := if info matches .thmInfo _ then Site.proofNotation else Site.notation
+  withReader ({ · with site }) do emit s!"q {← reference owner name []}"
+
+/-- The kind of a node of syntax, which is the name of the notation that makes it. -/
+def quotedKind (function argument : Expr) : M (Option Nat) := do
+  let { library, owner, .. } ← read
+  unless isNotation owner && [``Syntax, ``ParserDescr].contains function.constName.getPrefix do return none
+  let some info := (quotedNames.literal? argument).bind library.env.find? | return none
+  if isSyntaxDescription info then quotation info.name else return none
+
+/-- An identifier in a quotation stands for what it was resolved to, however it is spelt. -/
+def quotedIdentifier (expr : Expr) : M (Option Nat) := do
+  unless isNotation (← read).owner && expr.isAppOfArity ``Syntax.ident 4 do return none
+  let meanings := (expr.appArg!.listLit?.elim [] (·.2)).filter (·.isAppOfArity ``Syntax.Preresolved.decl 2)
+  let parts ← meanings.filterMapM fun meaning => do
+    let some name := quotedNames.literal? meaning.appFn!.appArg! | return none
+    return (← quotation name).map (·, toString meaning.appArg!)
+  if parts.isEmpty || parts.length < meanings.length then return none else emit s!"i {parts.map fun (name, fields) => (name, fields.quote)}"
+
 def underBinder (entry : Expr) (nature : Nature) (kept : Bool) (action : M Nat) : M Nat := do
   let outer ← modifyGet fun state => (state.open, { state with «open» := {} })
   let result ← withReader (fun context => { context with
@@ -190,8 +213,10 @@ partial def data (expr : Expr) : M Nat := do
   | .app .. =>
     -- The tactic that fills an argument in is no part of its type.
     if expr.isAppOfArity ``autoParam 2 then return ← term expr.appFn!.appArg!
+    if let some number ← quotedIdentifier expr then return number
     let mut line := s!"a {← data expr.getAppFn}"
-    for argument in withoutPlace expr.getAppFn expr.getAppArgs do line := s!"{line} {← term argument}"
+    for argument in withoutPlace expr.getAppFn expr.getAppArgs do
+      line := s!"{line} {← (← quotedKind expr.getAppFn argument).getDM (term argument)}"
     emit line
   | .fvar _ | .mvar _ => emit "?"
 
@@ -308,15 +333,17 @@ def declaration : M Unit := do
       else numbers := numbers.push (← unfold part (part.levelParams.map .param))
     return s!" {numbers}")
   discard (emit heading)
-  referFromProofs
 
 end Content
 
 /-- `natures` is a memo that calls share. -/
 def contentOf (library : Library) (subsingletons : List Name) (natures : IO.Ref (Std.HashMap Name Nature))
-    (owner : ConstantInfo) : MetaM Content := withTransparency .all do
+    (owner : ConstantInfo) (withProofs := true) : MetaM Content := withTransparency .all do
   let constantNatures ← natures.swap {}
-  let (_, state) ← (Content.declaration.run { library, owner, subsingletons }).run { constantNatures }
+  let walk := do
+    Content.declaration
+    if withProofs then Content.referFromProofs
+  let (_, state) ← (walk.run { library, owner, subsingletons }).run { constantNatures }
   natures.set state.constantNatures
   return state.toContent
 

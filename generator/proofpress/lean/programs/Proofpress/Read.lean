@@ -80,6 +80,7 @@ def flagsOf (library : Library) (info : ConstantInfo) : Array String :=
   holding #[("private", isPrivateName info.name), ("hygienic", info.name.hasMacroScopes),
     ("unsafe", info.isUnsafe), ("partial", all.any (isPartial env)),
     ("noncomputable", isNoncomputable env info.name), ("extern", all.any (isExtern env ·.name)),
+    ("deprecated", Linter.isDeprecated env info.name),
     ("implemented_by", all.any fun part => (Compiler.getImplementedBy? env part.name).isSome)]
 
 /-- One module, as it is being read. -/

@@ -1,0 +1,65 @@
+"""What a loaded build and its review folder give to the documents."""
+
+from collections.abc import Mapping, Sequence
+
+from proofpress.base.errors import some_of
+from proofpress.base.git import committers, public_addresses
+from proofpress.base.progress import say
+from proofpress.document.anonymity import Anonymiser
+from proofpress.document.compose import Composer, Scope
+from proofpress.document.hindsight import Hindsight
+from proofpress.document.receipts import Finding
+from proofpress.document.timeline import Look
+from proofpress.document.view import Settings
+from proofpress.graph.assessment import Assessment
+from proofpress.graph.graph import Graph
+from proofpress.graph.records import Opinion
+from proofpress.operations.auditing import Auditor
+from proofpress.operations.history import Historian
+from proofpress.operations.project import Loaded, Project
+
+
+class _FromKeptBuilds(Hindsight):
+    def __init__(self, project: Project, loaded: Loaded) -> None:
+        self._auditor = Auditor(project.kept, project.standing.records)
+        self._historian = None if loaded.past else Historian(loaded)
+
+    def audit(self, opinion: Opinion) -> Mapping[str, Finding]:
+        return self._auditor.audit(opinion)
+
+    def looks(self, target: Assessment) -> list[Look]:
+        members = [member.name for member in target.members]
+        return self._historian.looks(target.name, members) if self._historian else []
+
+
+def composer_for(
+    project: Project,
+    loaded: Loaded,
+    scopes: Sequence[Scope],
+    targets: Sequence[Assessment],
+    settings: Settings,
+    anonymous: bool,
+) -> Composer:
+    about = project.review.configuration
+    proofs, plain = loaded.details(scopes, targets)
+    return Composer(
+        graph=loaded.graph,
+        proofs=proofs,
+        plain=plain,
+        settings=settings,
+        title=about.title,
+        authors=about.authors,
+        notice=about.notice,
+        docs=about.docs,
+        past=loaded.past,
+        anonymiser=_anonymiser(project, loaded.graph) if anonymous else None,
+        hindsight=_FromKeptBuilds(project, loaded),
+    )
+
+
+def _anonymiser(project: Project, graph: Graph) -> Anonymiser:
+    people = [*project.review.configuration.authors, *committers(project.folder)]
+    anonymiser = Anonymiser(graph, people, public_addresses(project.folder))
+    if names := anonymiser.names_in_code():
+        say(f"Warning: Lean names stay as they are, and these may say who wrote them:{some_of(names)}")
+    return anonymiser

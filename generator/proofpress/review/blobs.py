@@ -1,0 +1,101 @@
+"""Compressed JSON files, each named by the hash of its content."""
+
+import bz2
+import functools
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from proofpress.base.digest import digest, digest_of
+from proofpress.base.errors import InputError
+from proofpress.base.files import write_atomically
+
+T = TypeVar("T")
+
+MAX_BLOB = 256 * 2**20
+
+
+class DamagedError(InputError):
+    """A file of a kept build is missing, or is not what its name says."""
+
+    def __init__(self, file: str, problem: str = "is missing or damaged") -> None:
+        self.cause = f"{file} {problem}."
+        super().__init__(f"{self.cause} Restore it from git, or fetch it if Git LFS holds it.")
+
+
+class Blobs:
+    def __init__(self, review: Path) -> None:
+        self.review = review
+        self.seal = functools.cache(self._seal)
+        self._run = functools.cache(lambda name: self.get(name, list[tuple[str, str]]))
+        self.seal_of_run = functools.cache(self._seal_of_run)
+        self._intact: set[str] = set()
+
+    def put(self, value: object) -> str:
+        data = msgspec.json.encode(value)
+        name = digest(data)
+        if not self.is_intact(name):
+            # Unlike gzip, bzip2 gives the same bytes on every machine.
+            write_atomically(self.review / _path(name), bz2.compress(data))
+            self.seal.cache_clear()
+            self.seal_of_run.cache_clear()
+        return name
+
+    def get(self, name: str, shape: type[T]) -> T:
+        try:
+            return msgspec.json.decode(self._contents(name), type=shape)
+        except msgspec.DecodeError:
+            raise DamagedError(_path(name), "is no part of a kept build") from None
+
+    def put_list(self, values: Mapping[str, object]) -> list[str]:
+        """In runs whose ends depend on names alone, so that one changed value changes one run."""
+        runs: list[list[tuple[str, str]]] = [[]]
+        for name, value in values.items():
+            runs[-1].append((name, self.put(value)))
+            if int(digest(name.encode())[:2], 16) % 32 == 0:
+                runs.append([])
+        return [self.put(run) for run in runs if run]
+
+    def listed(self, runs: list[str]) -> dict[str, str]:
+        """The blob of each name."""
+        return {name: blob for run in runs for name, blob in self._run(run)}
+
+    def check(self, name: str) -> None:
+        if name not in self._intact:
+            self._contents(name)
+
+    def is_intact(self, name: str) -> bool:
+        try:
+            self.check(name)
+        except DamagedError:
+            return False
+        return True
+
+    def _stored(self, name: str) -> bytes:
+        file = self.review / _path(name)
+        return file.read_bytes() if name.isalnum() and len(name) <= 64 and file.is_file() else b""
+
+    def _seal(self, name: str) -> str:
+        """Stands for a blob in a cache key, damage included. It is far cheaper than unpacking."""
+        return digest(self._stored(name))
+
+    def _seal_of_run(self, run: str) -> str:
+        listed = self.listed([run]).values() if self.is_intact(run) else ()
+        return digest_of([*map(self.seal, (run, *listed))])
+
+    def _contents(self, name: str) -> bytes:
+        unpacker = bz2.BZ2Decompressor()
+        try:
+            data = unpacker.decompress(self._stored(name), MAX_BLOB)
+        except OSError:
+            raise DamagedError(_path(name)) from None
+        if digest(data) != name or not unpacker.eof or unpacker.unused_data:
+            raise DamagedError(_path(name))
+        self._intact.add(name)
+        return data
+
+
+def _path(name: str) -> str:
+    return f"builds/blobs/{name}.json.bz2"
