@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 from filelock import FileLock
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 pytest.register_assert_rewrite("support")
 
@@ -37,6 +40,13 @@ def empty_cache(cache, tmp_path_factory, monkeypatch):
         return folder
 
     return move
+
+
+@pytest.fixture(scope="module")
+def browser():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
 
 
 def _built(source, shared):

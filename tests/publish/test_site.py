@@ -9,7 +9,7 @@ from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from support.projects import LeanProject, files_in
 
@@ -31,13 +31,6 @@ def sites(tmp_path_factory, traps, corners, example):
     for project in (traps, corners, example):
         project.run("build", "-o", folder / project.folder.name)
     return folder
-
-
-@pytest.fixture(scope="module")
-def browser():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
 
 
 def test_the_files_of_a_site(sites):

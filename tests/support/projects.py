@@ -80,6 +80,20 @@ class LeanProject:
     def status(self, target, *arguments):
         return json.loads(self.run("status", target, "--json", *arguments).stdout)["targets"][0]
 
+    def answer(self, command, *arguments, **options):
+        return json.loads(self.run(command, *arguments, "--json", **options).stdout)
+
+    def approve_all(self, *targets, **options):
+        self.record("target", *targets, **options)
+        self.record("approve", *{name for target in targets for name in self.statuses(target)}, **options)
+        return self
+
+    def rewrite(self, *pairs, file="Demo.lean"):
+        """Edits, and compiles."""
+        for old, new in zip(pairs[::2], pairs[1::2], strict=True):
+            self.edit(file, old, new)
+        return self.lake_build()
+
     def statuses(self, target):
         return {member["name"]: member["status"] for member in self.status(target)["members"]}
 

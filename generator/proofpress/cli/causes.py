@@ -37,9 +37,7 @@ def walk_causes(project: Project, author: Author, target: str | None) -> None:
 
 def _show(cause: SharedCause) -> None:
     for change in cause.library:
-        what = "changed" if change.comparable else "may have changed"
-        terminal.echo(f"\n{change.name}, in {change.module}, {what}.")
-        terminal.echo_library_change(change, "    ")
+        terminal.echo_library_change(change)
     if cause.other_recipe:
         terminal.echo(
             "\nAnother recipe made their versions, so only their texts and references can be compared."
@@ -49,7 +47,7 @@ def _show(cause: SharedCause) -> None:
     for name, text in cause.texts.items():
         opening = "They now refer to" if name in cause.came else "They are written in the notation"
         terminal.echo(f"\n{opening} {name}." + f"\n{terminal.indented(text)}" * bool(text))
-    terminal.echo("\nThe meaning of these is affected, though their own text did not cause it:")
+    terminal.echo("\nIt bears on these:")
     for name, changes in cause.members.items():
         terminal.echo(f"    {name}")
         terminal.echo_changes(changes, "        ")

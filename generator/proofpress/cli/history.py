@@ -177,8 +177,7 @@ def _echo_diff(found: "Diff", proofs: bool) -> None:
         if not found.details[name] and kinds[name] == "changed":
             terminal.echo(f"    {SAME_TEXT}")
     for each in found.library:
-        terminal.echo(f"\nlibrary   {each.name}, in {each.module}", colour="yellow")
-        terminal.echo_library_change(each, "    ")
+        terminal.echo_library_change(each)
     guesses = {
         name: f"  (perhaps now {' or '.join(s.name for s in each)})" for name, each in found.likely.items()
     }

@@ -92,6 +92,8 @@ def _amounts(target: "TargetProgress") -> Iterator[str]:
     if target.lines_left:
         yield f"Left to read: {counted(target.lines_left, 'line')}."
     yield from _few([*map(change_words, target.underneath)])
+    if target.overruled:
+        yield f"Objected to, and trusted: {listed(target.overruled)}."
     if target.hazards:
         yield f"Hazards: {target.hazard_counts}."
 

@@ -136,14 +136,16 @@ def echo_changes(changes: "Sequence[Change]", margin: str = "") -> None:
             echo("")
 
 
-def echo_library_change(change: "LibraryChange", margin: str = "") -> None:
+def echo_library_change(change: "LibraryChange") -> None:
     from proofpress.document.differences import text_change
     from proofpress.document.dossier import library_words
 
+    what = "changed" if change.comparable else "may have changed"
+    echo(f"\n{'library':<10}{change.name}, in {change.module}, {what}", colour="yellow")
     if words := library_words(change):
-        echo(textwrap.indent(f"{words}\n{change.after}".strip(), margin))
+        echo(indented(f"{words}\n{change.after}".strip()))
     else:
-        echo_changes([text_change("Source", change.before, change.after)], margin)
+        echo_changes([text_change("Source", change.before, change.after)], "    ")
 
 
 def indented(text: str) -> str:

@@ -4,9 +4,10 @@ import sys
 
 from proofpress.base.phrases import counted
 from proofpress.cli import terminal
-from proofpress.document.differences import SAME_TEXT, Change
+from proofpress.document.differences import SAME_TEXT
 from proofpress.graph.records import Author, Verdict
 from proofpress.operations import recording, reviewing
+from proofpress.operations.lapses import PLAIN, Lapse
 from proofpress.operations.project import Project
 from proofpress.operations.reviewing import Card
 
@@ -20,7 +21,7 @@ def walk(project: Project, author: Author, target: str | None, approved_too: boo
         key = ", a key" if card.member.key else ""
         terminal.echo(f"\n[{number}/{count}] {card.kind} {card.member.name}", colour="blue")
         terminal.echo(f"{card.place}; {card.member.status}{key}\n")
-        _show(card, whole=card.changes is None)
+        _show(card, whole=False)
         while (decision := _decide(card)) not in ("s", "q"):
             verdict: Verdict = "approve" if decision == "a" else "comment"
             request = recording.Request(card.member.name, verdict, _comment() if decision == "c" else "")
@@ -40,12 +41,12 @@ def walk(project: Project, author: Author, target: str | None, approved_too: boo
 
 
 def _show(card: Card, whole: bool) -> None:
-    if whole:
+    if whole or card.lapse is None:
         terminal.echo("\n".join([*terminal.judged_lines(card.judged), *card.remarks]))
         if card.plain:
             terminal.echo(terminal.field("No notation", card.plain))
     else:
-        _show_changes(card.changes or [])
+        _show_lapse(card.lapse)
     if card.path[1:]:
         terminal.echo(terminal.field("Needed by", " → ".join(card.path)))
     for hazard in card.hazards:
@@ -56,17 +57,20 @@ def _show(card: Card, whole: bool) -> None:
         )
 
 
-def _show_changes(changes: list[Change]) -> None:
+def _show_lapse(lapse: Lapse) -> None:
     terminal.echo("What changed since your opinion:")
-    if not any(change.what == "Source" for change in changes):
+    has_source = any(change.what == "Source" for change in lapse.changes)
+    if not has_source:
         terminal.echo(SAME_TEXT)
-    terminal.echo_changes(changes)
+    terminal.echo_changes([each for each in lapse.changes if not (has_source and each.what == PLAIN)])
+    for change in lapse.library:
+        terminal.echo_library_change(change)
     terminal.echo("")
 
 
 def _decide(card: Card) -> str:
     """One of a, c, s and q."""
-    whole = "[w]hole text  " if card.changes is not None else ""
+    whole = "[w]hole text  " if card.lapse else ""
     while (key := terminal.ask(f"[a]pprove  [c]omment  [s]kip  {whole}[q]uit", "acsqw")) == "w":
         _show(card, whole=True)
     return key

@@ -1,7 +1,7 @@
 """What differs between two builds, and in what a theorem rests on."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -9,13 +9,13 @@ from msgspec.structs import astuple, replace
 from proofpress.document.differences import Change, Piece, changes
 from proofpress.document.entries import Entries
 from proofpress.graph.graph import Graph
-from proofpress.graph.library import Library, deep_versions, outside_beneath, renamed_within
+from proofpress.graph.library import Definition, Library, deep_versions
 from proofpress.graph.lineage import Names, inverse
 from proofpress.graph.model import Declaration
 from proofpress.graph.records import is_same_text
 from proofpress.graph.renames import Likely, Suggestion, read_in, step_between
 from proofpress.graph.standing import LibraryChange
-from proofpress.graph.underneath import Underneath
+from proofpress.graph.underneath import Present, Underneath, Use, retired_among
 
 
 class TargetChange(Struct, kw_only=True):
@@ -94,7 +94,7 @@ class Comparison:
     def diff(self, targets: Iterable[str]) -> Diff:
         before, after = self.before, self.after
         step = step_between(before.build, after.build, self.names)
-        heirs = set(self.earlier.values())
+        heirs = {*self.earlier.values(), *(old for old, _ in self._outside)}
         removed = [n for n in self.then if n in before.own and n not in heirs and n not in step.unread]
         added = [name for name in self.now if name in after.own and name not in self.earlier]
         texts = {name: self._entries[0].judged(name).source for name in removed}
@@ -197,17 +197,26 @@ class Comparison:
         pairs = {pair for old, new in same if old.shape == new.shape for pair in self._reroutes(old, new)}
         pairs = {(old, new) for old, new in pairs if old in before.declarations and new in after.trusted}
         versions = deep_versions(before, self.libraries[0], {old for old, _ in pairs})
-        candidates = {(old, versions[old], new) for old, new in pairs if new not in after.own}
-        return {(old, new) for old, _, new in renamed_within(after, self.libraries[1], candidates)}
+        uses = [Use(old, versions[old], new) for old, new in pairs if new not in after.own]
+        underneath = Underneath(
+            Present(after, self.libraries[1], {use.new for use in uses}), self._library_then
+        )
+        alike = [*filter(underneath.has_same_content, uses)]
+        retired = retired_among(after, self.libraries[1], alike)
+        return {(use.old, use.new) for use in alike if use.old in retired}
+
+    def _library_then(self) -> Mapping[str, Definition]:
+        return self.libraries[0].beneath(
+            [self.before[name] for name in self.before.trusted - self.before.own]
+        )
 
     @functools.cached_property
     def _underneath(self) -> Underneath:
         """Only what the earlier build kept of its libraries can be compared."""
-        before, after = self.before, self.after
-        then = self.libraries[0].beneath([before[name] for name in before.trusted - before.own])
+        after, then = self.after, self._library_then()
         known = {each.name for each in then.values()}
-        shared = (name for name in after.trusted - after.own if after[name].plain_name in known)
-        return Underneath(after, then, self.libraries[1].beneath(outside_beneath(after, shared)))
+        shared = {name for name in after.trusted - after.own if after[name].plain_name in known}
+        return Underneath(Present(after, self.libraries[1], shared), lambda: then)
 
     def _library_changes(self, trusted: set[str]) -> set[LibraryChange]:
         if self.before.build.libraries == self.after.build.libraries:

@@ -1,7 +1,7 @@
 """What changed in a declaration, word by word."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 from typing import Literal
 
@@ -37,16 +37,16 @@ def changes(then: Judged, now: Judged, renamed: Names | None = None) -> list[Cha
         "Elaborated": (then.statement, now.statement),
     }
     found = [text_change(what, *pair) for what, pair in texts.items()]
-    left, came = rerouted(then, now, renamed or {})
+    left, came = rerouted(then.names, now.names, renamed or {})
     moved: list[Piece] = [("removed", ", ".join(left)), ("added", ", ".join(came))]
     found.append(Change("Refers to", [[piece] for piece in moved if piece[1]]))
     return [change for change in found if change.lines]
 
 
-def rerouted(then: Judged, now: Judged, renamed: Names) -> tuple[list[str], list[str]]:
+def rerouted(then: Collection[str], now: Collection[str], renamed: Names) -> tuple[list[str], list[str]]:
     """What it no longer refers to, and what it newly does."""
-    before = {name if name in now.names else renamed.get(name, name) for name in then.names}
-    return sorted(before.difference(now.names)), sorted(set(now.names) - before)
+    before = {name if name in now else renamed.get(name, name) for name in then}
+    return sorted(before.difference(now)), sorted(set(now) - before)
 
 
 def text_change(what: str, old: str, new: str) -> Change:

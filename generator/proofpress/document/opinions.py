@@ -70,16 +70,16 @@ class Opinions:
             counts=self.standing.policy.counts(opinion.author),
             under_name=written.name if written.name != opinion.name else None,
             incomparable=opinion.recipe != self.graph.build.recipe,
-            remarks=list(self._remarks(opinion, declaration)) if is_current else [],
+            remarks=list(self._remarks(opinion, declaration, is_current)),
             badges={field: finding.badge for field, finding in self.hindsight.audit(written).items()},
         )
 
-    def _remarks(self, opinion: Opinion, declaration: Declaration) -> Iterator[str]:
+    def _remarks(self, opinion: Opinion, declaration: Declaration, is_current: bool) -> Iterator[str]:
         after = "approval" if opinion.verdict == "approve" else "this comment"
-        if opinion.judged.has_other_doc(declaration.doc):
+        if is_current and opinion.judged.has_other_doc(declaration.doc):
             yield f"Its docstring changed after {after}."
         pairs = zip(opinion.judged.names, declaration.names, strict=False)
-        if renamed := [f"`{new}` was `{old}`" for old, new in pairs if old != new]:
+        if renamed := [f"`{new}` was `{old}`" for old, new in pairs if is_current and old != new]:
             yield f"Of what it refers to, {listed(renamed)} then."
         if changed := sorted({each.name for each in self.standing.underneath.get(opinion.id, ())}):
             yield f"Beneath it, {quoted(changed)} changed in a library after {after}."

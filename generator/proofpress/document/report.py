@@ -44,7 +44,8 @@ _NOT_CHECKED = (
 
 
 def tone_of(assessment: Assessment) -> Tone:
-    return "warning" if assessment.complete and assessment.underneath else _TONES.get(assessment.state, "bad")
+    is_qualified = assessment.underneath or assessment.overruled
+    return "warning" if assessment.complete and is_qualified else _TONES.get(assessment.state, "bad")
 
 
 def proposal_words(mark: Mark) -> str:
@@ -183,6 +184,10 @@ class Report:
         if ours := [name for name in trusted if not graph.home(name)]:
             warning = f"{counted(len(ours), 'declaration')} of the project itself, trusted without review: "
             names = self.entries.sentence(f"{quoted(ours, MOST_LISTED)}.")
+            blocks.append(Paragraph([Inline("strong", warning, tone="warning"), *names]))
+        if overruled := self.assessment.overruled:
+            warning = "A reviewer objected to what is now trusted: "
+            names = self.entries.sentence(f"{quoted(overruled, MOST_LISTED)}.")
             blocks.append(Paragraph([Inline("strong", warning, tone="warning"), *names]))
         for library in sorted({graph.home(name) for name in trusted} - {""}):
             used = [name for name in trusted if graph.home(name) == library]

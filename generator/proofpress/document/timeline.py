@@ -199,7 +199,7 @@ def lost_sentences(lost: Lost) -> Iterator[str]:
         else "No kept build has it."
     )
     if lost.unknown:
-        yield "Its module is not read now, so it may still be there."
+        yield "This build does not read all of its module, so it may still be there."
     if lost.views:
         yield f"These views name it: {listed(lost.views, MOST_NAMED)}."
     yield from map(suggestion_words, lost.suggestions)

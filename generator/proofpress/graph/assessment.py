@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -53,6 +54,8 @@ class Assessment(Struct, kw_only=True):
     """The review set, in review order."""
     hazards: list[Hazard]
     underneath: list[Cause] = []
+    overruled: list[str] = []
+    """What a reviewer objected to, and is trusted all the same."""
 
     @property
     def approved(self) -> int:
@@ -90,8 +93,9 @@ class Assessor:
         hazards = self.inspector.hazards(reasons, names)
         taken_on_trust = [name for name in reasons.meaning.keys() - names if not graph.home(name)]
         underneath = self._underneath(names)
+        overruled = graph.in_source_order(self._objections.intersection(reasons.meaning).difference(names))
         state, verdict = _verdict(
-            members, hazards, len(graph.standing.damage), len(taken_on_trust), len(underneath)
+            members, hazards, len(graph.standing.damage), len(taken_on_trust), len(underneath), len(overruled)
         )
         return Assessment(
             name=target,
@@ -101,7 +105,24 @@ class Assessor:
             members=members,
             hazards=hazards,
             underneath=underneath,
+            overruled=overruled,
         )
+
+    @cached_property
+    def _objections(self) -> set[str]:
+        """To what is trusted. A definition that left for a library has no version to compare."""
+        graph, standing = self.graph, self.graph.standing
+        heirs = {name: standing.former.get(name, name) for name in standing.opinions}
+        return {
+            heir
+            for name, heir in heirs.items()
+            if heir in graph.trusted
+            and (
+                standing.status(graph[heir]) == "commented"
+                if graph[heir].is_read
+                else standing.objects_to(name)
+            )
+        }
 
     def _underneath(self, names: Sequence[str]) -> list[Cause]:
         causes: dict[str, Cause] = {}
@@ -151,7 +172,12 @@ def change_words(cause: Cause) -> str:
 
 
 def _verdict(
-    members: Sequence[Member], hazards: Sequence[Hazard], damaged: int, trusted: int, changed: int
+    members: Sequence[Member],
+    hazards: Sequence[Hazard],
+    damaged: int,
+    trusted: int,
+    changed: int,
+    overruled: int,
 ) -> tuple[State, str]:
     statuses = Counter(member.status for member in members)
     kinds = Counter(hazard.kind for hazard in hazards)
@@ -174,5 +200,6 @@ def _verdict(
     assumed += ["that Lean's compiler is right"] * bool(kinds["native"])
     clauses = [f"assuming {listed(assumed)}"] * bool(assumed)
     clauses += [f"trusting {counted(trusted, 'declaration')} of the project"] * bool(trusted)
+    clauses += [f"despite objections to {counted(overruled, 'trusted declaration')}"] * bool(overruled)
     opening = ", ".join(["Complete", *clauses]) + f"; {changed_since(changed)}" * bool(changed)
     return "complete", f"{opening}. {progress}"

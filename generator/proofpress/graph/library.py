@@ -72,13 +72,3 @@ def deep_versions(graph: Graph, library: Library, names: Collection[str]) -> dic
 
     own = fingerprints(names, {name: graph[name] for name in graph.own}, beyond)
     return {name: own[name] if name in own else beyond(name) for name in names}
-
-
-def renamed_within(
-    graph: Graph, library: Library, candidates: Collection[tuple[str, str, str]]
-) -> set[tuple[str, str, str]]:
-    """Of former names, each with its deep version and the trusted declaration in its place, the sure ones."""
-    versions = deep_versions(graph, library, {new for *_, new in candidates})
-    equal = {(old, version, new) for old, version, new in candidates if version and version == versions[new]}
-    retired = library.retired({old for old, *_ in equal if old not in graph.own})
-    return {candidate for candidate in equal if candidate[0] in retired}

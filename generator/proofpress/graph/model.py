@@ -180,6 +180,17 @@ class Build(Struct, kw_only=True):
     sources: list[str] = []
     """Every source file of the package."""
 
+    @property
+    def is_closed(self) -> bool:
+        """Whether it holds all that it points to, as every build that Lean gave does."""
+        held = {each.name for module in self.modules for each in module.declarations}
+        return all(
+            all(each.module == module.name and held.issuperset(each.uses) for each in module.declarations)
+            and all(held.issuperset(each.axioms) for each in module.declarations)
+            and all(0 <= index < len(module.mentions) for *_, index in module.links)
+            for module in self.modules
+        )
+
 
 class Proof(Struct, omit_defaults=True, frozen=True):
     span: Span

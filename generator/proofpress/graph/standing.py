@@ -151,6 +151,11 @@ class Standing:
         is_renewed = sum(not each for each in changes) >= self.policy.approvals
         return set() if is_renewed else set().union(*changes)
 
+    def objects_to(self, name: str) -> bool:
+        """Whether someone's last word on it, on whichever version, is a comment."""
+        counted = (each for each in self.opinions.get(name, ()) if self.policy.counts(each.author))
+        return "comment" in {each.author.identity: each.verdict for each in counted}.values()
+
     def status(self, declaration: Declaration) -> Status:
         counted = [
             each for each in self.opinions.get(declaration.name, ()) if self.policy.counts(each.author)

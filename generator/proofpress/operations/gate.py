@@ -63,4 +63,8 @@ def _obstacles(target: Assessment, needed: int) -> list[str]:
     members = (
         each for each in target.members if not each.read or (each.version and each.status != "approved")
     )
-    return hazards + [f"{status_words(each, needed)}: `{each.name}`" for each in members]
+    return (
+        hazards
+        + [*map(change_words, target.underneath)]
+        + [f"{status_words(each, needed)}: `{each.name}`" for each in members]
+    )

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from proofpress.base import cache
 from proofpress.base.digest import digest_of
-from proofpress.base.errors import InputError, did_you_mean, nearest
+from proofpress.base.errors import InputError, did_you_mean, nearest, some_of
 from proofpress.document.comparison import Comparison, Diff, TargetChange, narrowed
 from proofpress.document.timeline import Event, Look, Moment, events
 from proofpress.graph.graph import Graph
@@ -99,7 +99,8 @@ class Historian:
         start = records.index(self.loaded.record) if self.loaded.past and self.loaded.record else 0
         if found := self._whole(records[start:], self.graph.build.id):
             return found
-        raise InputError("No other build is kept to compare with. Run `proofpress keep` before a change.")
+        damage = some_of(self.gaps())
+        raise InputError(f"No other build is kept whole. Run `proofpress keep` before a change.{damage}")
 
     def moments(self) -> list[Moment]:
         records, build = self.kept.records, self.graph.build

@@ -47,7 +47,9 @@ def gone_from(graph: Graph) -> set[str]:
     """The names with opinions or marks that it lacks."""
     standing = graph.standing
     keys = (name for marked in standing.keys.values() for name in marked)
-    return {*standing.opinions, *standing.targets, *keys} - graph.declarations.keys()
+    # One that left for a library is accounted for.
+    judged = standing.opinions.keys() - standing.former
+    return {*judged, *standing.targets, *keys} - graph.declarations.keys()
 
 
 def _said(graph: Graph) -> dict[str, list[Event]]:

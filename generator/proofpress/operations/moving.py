@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from proofpress.base.errors import InputError, did_you_mean, nearest
-from proofpress.graph.records import ArchiveMark, Author, Mark, Move
+from proofpress.graph.records import ArchiveMark, Author, Mark, Move, subject_of
 from proofpress.graph.renames import read_in, step_between
 from proofpress.operations.keeping import recording
 from proofpress.operations.lost import lost_in
@@ -21,7 +23,7 @@ def move(project: Project, author: Author, name: str, to: str) -> tuple[Mark, bo
         raise InputError(f"{name} is still there, so what was said of it stays with it.")
     if heir := graph.standing.former.get(name):
         if heir == to:
-            return Move(name=name, to=to, on=True), False
+            return _confirm(project, loaded, author, name, to)
         raise InputError(f"What was said of {name} is with {heir}. First run `proofpress move --undo` on it.")
     if name not in succession.vanished:
         _find(project, loaded, name)
@@ -51,6 +53,15 @@ def archive(project: Project, author: Author, name: str, on: bool = True) -> tup
         return record_mark(log, standing, ArchiveMark(name=name, on=on))
 
 
+def _confirm(project: Project, loaded: Loaded, author: Author, name: str, to: str) -> tuple[Mark, bool]:
+    """Repeating a move turns down a proposal to undo it."""
+    standing, mark = loaded.graph.standing, Move(name=name, to=to, on=True)
+    if author.is_agent or subject_of(mark) not in map(subject_of, standing.proposals):
+        return mark, False
+    earlier = next((each for each in standing.moves if subject_of(each) == subject_of(mark)), mark)
+    return _record(project, loaded, author, replace(mark, renames=earlier.renames))
+
+
 def _record(project: Project, loaded: Loaded, author: Author, mark: Move) -> tuple[Mark, bool]:
     if not author.is_agent and not loaded.graph.standing.policy.counts(author):
         raise InputError(f"A move can make an approval count, and the policy does not count {author.name}.")
@@ -76,8 +87,9 @@ def _renames(loaded: Loaded, name: str, last: Vanished | None, to: str) -> dict[
 
 
 def _carried(loaded: Loaded) -> Iterator[tuple[str, str, str]]:
-    """Each pair of names that is in force, with a build that knows the second. Moves come first."""
-    moves = loaded.graph.standing.moves
+    """Each pair of names that is proposed or in force, with a build that knows the second."""
+    standing = loaded.graph.standing
+    moves = [*standing.moves, *(each for each in standing.proposals if isinstance(each, Move) and each.on)]
     forbidden = {(each.name, each.to) for each in moves if not each.on}
     for each in reversed([each for each in moves if each.on]):
         pairs = (each.renames or {each.name: each.to}).items()

@@ -53,7 +53,9 @@ class Loaded:
         graph = self.graph
         reviewed = graph.declarations.keys() & {*graph.standing.opinions, *names}
         used = {each for name in reviewed for each in graph[name].names}
-        return KeptLibrary(dict(self.library.beneath(outside_beneath(graph, used))), self.binding.retired)
+        return KeptLibrary(
+            dict(self.library.beneath(outside_beneath(graph, used))), sorted(self.binding.drift.retired)
+        )
 
     def proofs_for(self, printed: Iterable[str]) -> Mapping[str, ModuleProofs]:
         declarations = (self.graph[name] for name in printed)

@@ -8,7 +8,6 @@ from itertools import starmap
 import msgspec
 
 from proofpress.base.errors import InputError
-from proofpress.document.differences import Change, changes
 from proofpress.document.elision import line_count
 from proofpress.document.entries import Entries
 from proofpress.document.model import OpinionInfo
@@ -19,6 +18,7 @@ from proofpress.graph.graph import Graph
 from proofpress.graph.hazards import BLOCKING, Hazard
 from proofpress.graph.reasons import Reasons
 from proofpress.graph.records import Author, Judged
+from proofpress.operations.lapses import Lapse, lapses, last_opinion
 from proofpress.operations.lost import gone_from
 from proofpress.operations.project import Loaded, Project
 
@@ -53,7 +53,7 @@ class Card:
     path: list[str]
     hazards: list[Hazard]
     opinions: list[OpinionInfo]
-    changes: list[Change] | None
+    lapse: Lapse | None
     """Since this reviewer's opinion on another version, if they have one."""
 
 
@@ -122,14 +122,12 @@ def agenda(
                 left.setdefault(member.name, (member, assessment))
     entries = Entries(graph, loaded.proofs_for(left), {})
     plain = loaded.plain_for(left)
+    lapsed = lapses(loaded, [opinion for name in left if (opinion := last_opinion(graph, author, name))])
     reasons = {each.name: Reasons(graph, each.name) for each in assessed if each.members}
 
     def card(member: Member, target: Assessment) -> Card:
         name = member.name
         entry, judged = entries.entry(name), entries.judged(name)
-        own = [
-            each for each in graph.standing.opinions.get(name, ()) if each.author.identity == author.identity
-        ]
         return Card(
             member=member,
             kind=entry.kind,
@@ -140,7 +138,7 @@ def agenda(
             path=reasons[target.name].path(name),
             hazards=[hazard for hazard in target.hazards if hazard.name == name],
             opinions=Opinions(entries).infos(graph[name]),
-            changes=changes(own[-1].judged, judged, graph.standing.former) if own else None,
+            lapse=lapsed.get(name),
         )
 
     return len(left), starmap(card, left.values())

@@ -120,7 +120,8 @@ def _has_true_details(project: Project, record: Record, fresh: Loaded) -> bool:
     kept, graph = project.kept, fresh.graph
     modules = sorted(kept.blobs.listed(record.proofs))
     plain, library = kept.plain_forms(record), kept.library(record)
-    if not graph.modules.keys() >= set(modules) or not graph.declarations.keys() >= plain.keys():
+    elaborated = {each.module for each in graph.declarations.values() if each.needs_elaboration}
+    if not elaborated.issuperset(modules) or not graph.declarations.keys() >= plain.keys():
         return False
     outside = [
         each

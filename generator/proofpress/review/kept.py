@@ -93,6 +93,7 @@ class KeptBuilds:
     def __init__(self, review: Path) -> None:
         self.folder = review / "builds"
         self.blobs = Blobs(review)
+        self._last: Build | None = None
         self._digests: dict[tuple[object, ...], list[str]] = {}
         self._modules: WeakValueDictionary[str, Module] = WeakValueDictionary()
 
@@ -221,8 +222,10 @@ class KeptBuilds:
 
         def search() -> str:
             try:
-                self.digests(record)
-                self.blobs.check(record.files)
+                # The next record shares most of its modules with this one.
+                self._last = self.build(record)
+                if not self._last.is_closed:
+                    return f"The kept build {record.id[:12]} refers to what it does not hold."
                 for run in record.runs:
                     for blob in self.blobs.listed([run]).values():
                         self.blobs.check(blob)

@@ -36,11 +36,10 @@ def _may_replace(new: Record, old: Record) -> bool:
 
 
 def _retracts(new: Record, old: Record) -> bool:
-    """An approval that its author replaced under another name stays so if the rename is no longer known."""
-    is_approval = isinstance(old, Opinion) and old.verdict == "approve"
-    return (
-        is_approval and isinstance(new, Opinion | Withdrawal) and new.author.identity == old.author.identity
-    )
+    """What its author took back under another name stays so, even once the rename is undone or unknown."""
+    if not isinstance(old, Opinion) or new.author.identity != old.author.identity:
+        return False
+    return isinstance(new, Withdrawal) or (isinstance(new, Opinion) and old.verdict == "approve")
 
 
 def replaced_by(new: Record, current: Iterable[Record]) -> tuple[str, ...]:
