@@ -69,14 +69,14 @@ def review_run(scratch: Path, project: list[str], target: str) -> dict[str, Cost
     """In a review folder of its own, after `one_run` has filled the cache."""
     forget(scratch, "review")
     project = [*project, f"--review={scratch / 'review'}"]
-    measure("target", target, "--as=Benchmark", *project)
     return {
+        "`target`, which keeps the build": measure("target", target, "--as=Benchmark", *project),
         "`export --target` to PDF": measure(
             "export", "--target", target, "-o", str(scratch / "a.pdf"), *project
         ),
-        "`comment`, which keeps the build": measure("comment", target, "-m?", "--as=Benchmark", *project),
-        "`approve`, the build kept": measure("approve", target, "--as=Benchmark", *project),
+        "`approve`": measure("approve", target, "--as=Benchmark", *project),
         "`status`": measure("status", *project),
+        "`verify`": measure("verify", *project),
     }
 
 

@@ -184,6 +184,53 @@ def test_a_site_that_came_from_a_kept_build_is_verified_against_lean(example, tm
     example.run("verify", "--site", tmp_path / "site" / "_site")
 
 
+def test_a_site_made_without_lean_names_the_commit_that_holds_its_review(completed, tmp_path):
+    completed.git("clone", ".", tmp_path / "clone")
+    clone = LeanProject(tmp_path / "clone")
+    assert "uncommitted" not in clone.run("build", "--no-pdf").stderr
+    assert completed.git("rev-parse", "HEAD").encode() in files_in(clone.folder / "_site")["index.html"]
+    completed.run("verify", "--site", clone.folder / "_site")
+    clone.record("approve", "helper")
+    assert "uncommitted changes" in clone.run("build", "--no-pdf").stderr
+
+
+def test_what_stands_where_a_file_should_is_damage(completed):
+    (completed.folder / "review/log/x-0.jsonl").mkdir()
+    (completed.folder / "review/builds/abc-def.json").symlink_to("nowhere")
+    assert [what.partition(":")[0] for what in damaged(completed)] == ["log/x-0.jsonl", "builds/abc-def.json"]
+    completed.run("build", "--no-pdf")
+
+
+def test_there_must_be_something_to_verify(completed, tmp_path):
+    project = api.Project(completed.folder)
+    for call in (
+        lambda: api.verify(api.Project(tmp_path)),
+        lambda: api.verify(api.Project(completed.folder, tmp_path / "typo")),
+        lambda: api.verify_site(project, tmp_path / "typo"),
+        lambda: api.verify_document(project, tmp_path),
+    ):
+        with pytest.raises(api.InputError, match="There is no"):
+            call()
+
+
+def test_an_anonymous_history_holds_no_name_or_commit_of_the_past(started):
+    first = started.git("rev-parse", "HEAD")
+    started.rewrite(
+        "structure Pair", "-- Authors: Oldauthor\nstructure Pair", "Twice a pair", "Oldauthor, Lostname"
+    )
+    started.record("approve", "double", "-m", f"Read at {first[:7]}.")
+    started.write({"review/log/x-0.jsonl": '{"by":"Lostname"'}).commit()
+    started.rewrite("-- Authors: Oldauthor\n", "", "Oldauthor, Lostname", "Twice a pair")
+
+    def leaks(*flags):
+        started.run("build", "--no-pdf", *flags)
+        site = b"".join(files_in(started.folder / "_site").values())
+        secrets = ["Oldauthor", "Lostname", first[:7], read_logs(started.folder / "review").records[-1].id]
+        return [secret.encode() in site for secret in secrets]
+
+    assert (leaks(), leaks("--anonymous")) == ([True] * 4, [False] * 4)
+
+
 def test_the_cache_is_not_believed(completed, empty_cache):
     folder = empty_cache()
     completed.run("query", "all")

@@ -27,6 +27,14 @@ def committers(folder: Path) -> set[str]:
     return set((git(folder, "log", "--format=%an", "--", ".") or "").splitlines())
 
 
+def commits(folder: Path) -> list[str]:
+    return (git(folder, "rev-list", "HEAD") or "").split()
+
+
+def has_changes(folder: Path) -> bool:
+    return folder.is_dir() and bool(git(folder, "status", "--porcelain", "--", "."))
+
+
 def public_addresses(folder: Path) -> set[str]:
     """Where the remotes, their owners and their Pages sites are, without a scheme."""
     addresses = set()

@@ -4,13 +4,14 @@ Names in Lean code are left as they are, since changing one would change what is
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
 from proofpress.document import model
 from proofpress.document.model import Code, Document, Inline
 from proofpress.graph.graph import Graph
+from proofpress.graph.model import Module
 from proofpress.graph.records import Record
 
 WITHHELD = "[withheld]"
@@ -19,20 +20,29 @@ _CREDITS = re.compile(
     r"^\W*(?:Authors?:|Copyright(?: \([cC]\)| ©)?[\d ,–-]*)(.*?)(?:\. All rights.*)?$", re.MULTILINE
 )
 _ALWAYS = (r"[\w.+-]+@[\w-]+\.[\w.-]*[a-z]{2}\b", r"\blog/[^\s:]+\.jsonl")
+_HEX = re.compile(r"\b[0-9a-f]{7,}")
 _QUOTED_AUTHOR = re.compile(r"(?<=\]\(opinion:)([^#\s]+#)[^@\s]+")
 
 
+def credited_in(modules: Iterable[Module]) -> set[str]:
+    """The names in the headers of the project's own package."""
+    texts = (module.text or "" for module in modules if module.origin != "outside")
+    return {name for text in texts for line in _CREDITS.findall(text) for name in re.split(r",| and ", line)}
+
+
 class Anonymiser:
-    def __init__(self, graph: Graph, people: Collection[str], addresses: Collection[str]) -> None:
+    def __init__(
+        self, graph: Graph, people: Collection[str], addresses: Collection[str], commits: Collection[str] = ()
+    ) -> None:
         """`people` are those known beyond the logs and the sources' headers. `addresses` hold no scheme."""
         self.graph = graph
+        present = [graph.build.commit.hash] if graph.build.commit else []
+        self._commits = {commit[:7] for commit in (*commits, *present)}
         self.aliases = _aliases(graph)
         # A record's id is a hash, against which a guess at its author could be checked.
         self._numbers = {record.id: str(number) for number, record in enumerate(graph.standing.records, 1)}
         texts = [module.text or "" for module in graph.build.modules if module.origin != "outside"]
-        credited = (
-            name for text in texts for line in _CREDITS.findall(text) for name in re.split(r",| and ", line)
-        )
+        credited = credited_in(graph.build.modules)
         names = {" ".join(name.strip(" .-/").split()) for name in (*people, *credited)} | self.aliases.keys()
         vocabulary = {word for text in texts for word in re.findall(r"\b[a-z]+\b", text)}
         # A surname alone gives a person away, but an ordinary word does not.
@@ -42,11 +52,11 @@ class Anonymiser:
         patterns = [
             rf"(?i:(?:https?://|git@)?(?:www\.)?{re.escape(each)}[^\s)>\"]*)" for each in sorted(addresses)
         ]
-        patterns += [rf"\b{graph.build.commit.hash[:7]}[0-9a-f]*"] if graph.build.commit else []
         patterns += [*_ALWAYS, *map(_name_pattern, longest_first)]
         self._pattern = re.compile("|".join(patterns))
 
     def text(self, text: str) -> str:
+        text = _HEX.sub(lambda found: WITHHELD if found[0][:7] in self._commits else found[0], text)
         return self._pattern.sub(lambda found: self.aliases.get(found[0], WITHHELD), text)
 
     def names_in_code(self) -> list[str]:
@@ -111,7 +121,7 @@ class Anonymiser:
         for number, line in enumerate(
             code.text.split("\n") if not listing.declares and not code.links else ()
         ):
-            if self._pattern.search(line):
+            if self.text(line) != line:
                 code.lines[number] = [("text", self.text(line))]
 
 

@@ -100,7 +100,7 @@ class Comparison:
         texts = {name: self._entries[0].judged(name).source for name in removed}
         new_texts = {name: self._entries[1].judged(name).source for name in added}
         likely = Likely((after[name], text) for name, text in new_texts.items())
-        kept = [(before[old], after[new]) for new in self.now if (old := self.earlier.get(new))]
+        kept = self._survivors
         kinds = {new.name: self.kind_of(new.name) for _, new in kept}
         assumptions = {new.name: change for old, new in kept if (change := self._assumptions(old, new))}
         shown = [name for name, kind in kinds.items() if kind in ("changed", "reworded")]
@@ -176,6 +176,22 @@ class Comparison:
         has_proofs = new.is_proved or old.needs_elaboration or new.needs_elaboration
         return "" if is_same_text(value_then, value_now) else "proof" if has_proofs else "reworded"
 
+    @functools.cached_property
+    def _survivors(self) -> list[tuple[Declaration, Declaration]]:
+        """Both selves of each declaration that may differ. Most modules are the same in two builds."""
+        shared, build = set(self.before.build.digests), self.after.build
+        same = {
+            module.name
+            for module, digest in zip(build.modules, build.digests, strict=True)
+            if digest in shared
+        }
+        return [
+            (self.then[self.earlier[name]], each)
+            for name, each in self.now.items()
+            if name in self.earlier
+            and (each.module not in same or not self.names.keys().isdisjoint(each.names))
+        ]
+
     def _reroutes(self, old: Declaration, new: Declaration) -> Iterator[tuple[str, str]]:
         pairs = zip(old.names, new.names, strict=False)
         return ((then, now) for then, now in pairs if self.names.get(then, then) != now)
@@ -193,8 +209,12 @@ class Comparison:
     def _outside(self) -> set[tuple[str, str]]:
         """The renames within the libraries."""
         before, after = self.before, self.after
-        same = ((before[old], after[new]) for new, old in self.earlier.items())
-        pairs = {pair for old, new in same if old.shape == new.shape for pair in self._reroutes(old, new)}
+        pairs = {
+            pair
+            for old, new in self._survivors
+            if old.shape == new.shape
+            for pair in self._reroutes(old, new)
+        }
         pairs = {(old, new) for old, new in pairs if old in before.declarations and new in after.trusted}
         versions = deep_versions(before, self.libraries[0], {old for old, _ in pairs})
         uses = [Use(old, versions[old], new) for old, new in pairs if new not in after.own]

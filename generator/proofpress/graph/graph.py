@@ -42,8 +42,7 @@ class Graph:
 
     @cached_property
     def trusted(self) -> set[str]:
-        covers = self.standing.trust.covers
-        return {d.name for m in self.build.modules for d in m.declarations if covers(d, m.origin)}
+        return set[str]().union(*map(self.standing.trust.covered_in, self.build.modules))
 
     @cached_property
     def folded(self) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """A Build: one reading of a compiled project. Modules are stored as they stand here."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -133,7 +134,7 @@ class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
         return self.span is not None and "holds_proof" in self.flags
 
 
-class Module(Struct, omit_defaults=True, kw_only=True, weakref=True):
+class Module(Struct, omit_defaults=True, kw_only=True, weakref=True, dict=True):
     name: str
     origin: Origin
     declarations: list[Declaration]
@@ -152,6 +153,20 @@ class Module(Struct, omit_defaults=True, kw_only=True, weakref=True):
     """The module and name of each constant that `links` points to."""
     links: list[tuple[int, int, int]] = []
     """Each identifier outside theorems' proofs, in order: its span, and an index into `mentions`."""
+
+    @cached_property
+    def held(self) -> set[str]:
+        return {each.name for each in self.declarations}
+
+    @cached_property
+    def needed(self) -> set[str]:
+        """From other modules."""
+        return {used for each in self.declarations for used in (*each.uses, *each.axioms)} - self.held
+
+    @cached_property
+    def is_sound(self) -> bool:
+        has_mentions = all(0 <= index < len(self.mentions) for *_, index in self.links)
+        return has_mentions and all(each.module == self.name for each in self.declarations)
 
 
 class Commit(Struct, omit_defaults=True, frozen=True):
@@ -183,13 +198,8 @@ class Build(Struct, kw_only=True):
     @property
     def is_closed(self) -> bool:
         """Whether it holds all that it points to, as every build that Lean gave does."""
-        held = {each.name for module in self.modules for each in module.declarations}
-        return all(
-            all(each.module == module.name and held.issuperset(each.uses) for each in module.declarations)
-            and all(held.issuperset(each.axioms) for each in module.declarations)
-            and all(0 <= index < len(module.mentions) for *_, index in module.links)
-            for module in self.modules
-        )
+        held = set[str]().union(*(module.held for module in self.modules))
+        return all(module.is_sound and module.needed <= held for module in self.modules)
 
 
 class Proof(Struct, omit_defaults=True, frozen=True):

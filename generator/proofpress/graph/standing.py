@@ -7,7 +7,7 @@ from typing import Literal, TypeVar, cast, get_args
 
 from msgspec import Struct
 
-from proofpress.graph.model import STANDARD_AXIOMS, Declaration, Origin
+from proofpress.graph.model import STANDARD_AXIOMS, Declaration, Module, Origin
 from proofpress.graph.names import is_under
 from proofpress.graph.records import (
     ArchiveMark,
@@ -43,10 +43,12 @@ class Trust:
         prefixes = self.chosen + self.defaults if origin == "outside" else self.chosen
         return any(is_under(module, prefix) for prefix in prefixes)
 
-    def covers(self, declaration: Declaration, origin: Origin) -> bool:
-        if declaration.name in STANDARD_AXIOMS or self.covers_module(declaration.module, origin):
-            return True
-        return origin == "project" and any(is_under(declaration.plain_name, p) for p in self.chosen)
+    def covered_in(self, module: Module) -> set[str]:
+        if self.covers_module(module.name, module.origin):
+            return module.held
+        by_name = module.declarations if self.chosen and module.origin == "project" else ()
+        chosen = {each.name for each in by_name if any(is_under(each.plain_name, p) for p in self.chosen)}
+        return chosen | module.held.intersection(STANDARD_AXIOMS)
 
 
 class Policy(Struct, frozen=True, kw_only=True):

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from proofpress.base.errors import some_of
-from proofpress.base.git import committers, public_addresses
+from proofpress.base.git import commits, committers, public_addresses
 from proofpress.base.progress import say
-from proofpress.document.anonymity import Anonymiser
+from proofpress.document.anonymity import Anonymiser, credited_in
 from proofpress.document.compose import Composer, Scope
 from proofpress.document.hindsight import Hindsight
 from proofpress.document.receipts import Finding
@@ -17,6 +17,7 @@ from proofpress.graph.records import Opinion
 from proofpress.operations.auditing import Auditor
 from proofpress.operations.history import Historian
 from proofpress.operations.project import Loaded, Project
+from proofpress.review.logs import legible_authors
 
 
 class _FromKeptBuilds(Hindsight):
@@ -58,8 +59,21 @@ def composer_for(
 
 
 def _anonymiser(project: Project, graph: Graph) -> Anonymiser:
-    people = [*project.review.configuration.authors, *committers(project.folder)]
-    anonymiser = Anonymiser(graph, people, public_addresses(project.folder))
+    folder, kept = project.folder, project.kept
+    people = {
+        *project.review.configuration.authors,
+        *committers(folder),
+        *legible_authors(project.review.path),
+    }
+    seen = set(graph.build.digests)
+    # The history prints the texts of earlier builds.
+    for record in kept.records.values():
+        if not kept.damage(record):
+            earlier = kept.build(record, without=seen)
+            people |= credited_in(earlier.modules)
+            seen.update(earlier.digests)
+    hashes = [*commits(folder), *(record.commit.hash for record in kept.records.values() if record.commit)]
+    anonymiser = Anonymiser(graph, people, public_addresses(folder), hashes)
     if names := anonymiser.names_in_code():
         say(f"Warning: Lean names stay as they are, and these may say who wrote them:{some_of(names)}")
     return anonymiser

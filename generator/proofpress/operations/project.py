@@ -108,6 +108,8 @@ class Project:
             return self.compiled()
         except NoLeanError as absence:
             record, build = self.kept_for_files(absence)
+        # The files are the same, and only this commit holds the review as it is now.
+        build.commit = package.commit_of(self.folder)
         if not quietly:
             say(stand_in_notice(record))
         return self._loaded(record, build, stand_in_notice(record))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError, did_you_mean, nearest
+from proofpress.base.git import has_changes
 from proofpress.base.phrases import counted
 from proofpress.base.progress import say, step
 from proofpress.document.compose import SCOPE, Scope, refusal, scope_of
@@ -68,7 +69,7 @@ def _past_page(project: Project, view_id: str, view: View, options: Options) -> 
 
 def origin_of(project: Project, loaded: Loaded, options: Options) -> Origin:
     review, standing = project.review, project.standing
-    inputs = {"build": loaded.graph.build.id}
+    inputs = {"build": loaded.graph.build.id, "roots": digest_of(loaded.graph.build.roots)}
     # A guess at a name could be checked against a hash of anything that holds it.
     if not options.anonymous:
         inputs |= {
@@ -117,6 +118,8 @@ def build_site(
         say(f"Gap: no root imports {unreached[0]}{more}.")
     for gap in (*site.gaps, *project.standing.damage, *site.history.gaps):
         say(f"Gap: {gap}")
+    if site.origin.commit and has_changes(project.review.path):
+        say("The review has uncommitted changes, so the commit that the site names will not verify it.")
 
 
 def view_document(

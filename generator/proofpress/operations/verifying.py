@@ -51,6 +51,8 @@ def verify(project: Project) -> Verification:
 
 def verify_site(project: Project, folder: Path) -> Verification:
     """Also reads the compiled project afresh, and checks the kept builds and a site against it."""
+    if not folder.is_dir():
+        raise InputError(f"There is no folder {folder}.")
     with cache.disbelieved():
         loaded = project.compiled()
         return _verification([*_records(project), *_claims(project, loaded), *_site(project, loaded, folder)])
@@ -58,6 +60,8 @@ def verify_site(project: Project, folder: Path) -> Verification:
 
 def verify_document(project: Project, file: Path) -> Verification:
     """Also makes an exported document again, from the compiled project or else from its kept build."""
+    if not file.is_file():
+        raise InputError(f"There is no file {file}.")
     with cache.disbelieved():
         return _verification([*_records(project), *_document(project, file)])
 
@@ -70,12 +74,20 @@ def _item(what: str, finding: Finding) -> Item:
     return Item(what, finding.badge, GAPS.get(finding.gap, ""))
 
 
-def _damaged(what: str, gap: str) -> Item:
-    return _item(what, Finding("damaged", gap))
+def _damaged(what: str, *gaps: str) -> Item:
+    return Item(what, "damaged", " ".join(GAPS[gap] for gap in gaps))
 
 
 def _records(project: Project) -> Iterator[Item]:
-    kept, standing = project.kept, project.standing
+    kept, standing, review = project.kept, project.standing, project.review.path
+    is_unreviewed = review == project.folder / "review" and (
+        package.is_package(project.folder) or project.roots
+    )
+    if not review.is_dir() and not is_unreviewed:
+        raise InputError(f"There is no review folder {review}. Name a project with --project.")
+    replaced = {old for record in standing.records for old in record.replaces}
+    for missing in sorted(replaced - {record.id for record in standing.records}):
+        yield _item(f"record {missing}", Finding("not-on-record", "no-record"))
     yield from (_damaged(line, "unreadable") for line in standing.damage)
     yield from (_damaged(f"builds/{name}.json", "unreadable") for name in kept.unreadable)
     for name, record in kept.records.items():
@@ -139,13 +151,16 @@ def _has_true_details(project: Project, record: Record, fresh: Loaded) -> bool:
 def _commit(project: Project, what: str, claimed: Commit | None) -> Item:
     if claimed is None or claimed.dirty:
         return _item(what, Finding("not-on-record", "no-commit"))
+    if package.head(project.folder) is None:
+        return _item(what, Finding("not-on-record", "no-git"))
     is_true = package.has_sources_of(project.folder, claimed.hash)
     return Item(what, "verified") if is_true else _damaged(f"{what} {claimed.hash}", "other-input")
 
 
 def _inputs(what: str, claimed: Mapping[str, str], found: Mapping[str, str]) -> Iterator[Item]:
     for name in {**found, **claimed}:
-        yield _item(f"{what}: {name}", compared(claimed.get(name, ""), found.get(name, ""), "other-input"))
+        gap = {"roots": "other-roots", "build": "other-input"}.get(name, "other-review")
+        yield _item(f"{what}: {name}", compared(claimed.get(name, ""), found.get(name, ""), gap))
 
 
 def _site(project: Project, loaded: Loaded, folder: Path) -> Iterator[Item]:
@@ -153,16 +168,14 @@ def _site(project: Project, loaded: Loaded, folder: Path) -> Iterator[Item]:
     receipt = _receipt_in(folder) if present.get(RECEIPT) else None
     options = Options(settings=project.review.configuration.document, engine="typst", anonymous=False)
     origin = origin_of(project, loaded, receipt.origin.options if receipt else options)
-    hint = ""
+    hints = [] if receipt else ["no-options"]
     if receipt:
         claimed = receipt.origin
         yield from _inputs("site", claimed.inputs, origin.inputs)
         yield _commit(project, "site: commit", claimed.commit)
-        hint = f" {GAPS['other-tool']}" * (claimed.tool != origin.tool)
+        hints += ["other-tool"] * (claimed.tool != origin.tool) + ["other-names"] * claimed.options.anonymous
         # What was just checked, or cannot be, is taken over, so that it does not make every page differ.
-        origin = msgspec.structs.replace(
-            origin, tool=claimed.tool, commit=claimed.commit, from_kept=claimed.from_kept
-        )
+        origin = msgspec.structs.replace(claimed, inputs=origin.inputs)
         loaded.graph.build.commit = loaded.graph.build.commit if claimed.options.anonymous else claimed.commit
         stand_ins = project.kept.by_id.get(loaded.graph.build.id, ()) if claimed.from_kept else ()
         loaded = replace(loaded, notice=next(map(stand_in_notice, stand_ins), None))
@@ -170,12 +183,11 @@ def _site(project: Project, loaded: Loaded, folder: Path) -> Iterator[Item]:
     rebuilt = {path: digest(data) for path, data in files.items()} | {INVENTORY: digest(inventory_of(files))}
     listed = receipt.files if receipt else {}
     for path in sorted({*present, *rebuilt, *listed}):
-        if path == RECEIPT and path in present and not receipt:
-            yield _damaged(path, "malformed")
-        elif path not in present or path not in rebuilt:
-            yield _damaged(path, "added" if path in present else "removed")
-        elif present[path] != rebuilt[path]:
-            yield Item(path, "damaged", GAPS["changed"] + hint)
+        if path == RECEIPT and not receipt:
+            yield _damaged(path, "malformed" if path in present else "removed")
+        elif path not in present or present[path] != rebuilt.get(path):
+            gap = "removed" if path not in present else "changed" if path in rebuilt else "added"
+            yield _damaged(path, *[gap] * bool(receipt), *hints)
         elif not receipt:
             yield _item(path, Finding("reconstructed", "no-receipt"))
         elif path not in (RECEIPT, INVENTORY):
@@ -210,18 +222,17 @@ def _document(project: Project, file: Path) -> Iterator[Item]:
     claimed, request = stamp.receipt, stamp.receipt.request
     try:
         document = _again(project, request)
-    except InputError as error:
-        yield Item(what, "damaged", f"{GAPS['not-rebuilt']} {error}")
+    except InputError:
+        yield _damaged(what, "not-rebuilt")
         return
-    assert document.receipt
-    found = document.receipt
-    yield from _inputs(what, claimed.inputs, found.inputs)
+    yield from _inputs(what, claimed.inputs, document.receipt.inputs if document.receipt else {})
     if not request.past:
         yield _commit(project, f"{what}: commit", request.commit)
-    yield _item(f"{what}: content", compared(claimed.content, found.content))
-    yield _item(f"{what}: fingerprint", compared(claimed.fingerprint, found.fingerprint))
-    is_same = formats.write(document, stamp.form, stamp.engine) == data
-    yield Item(f"{what}: bytes", "verified") if is_same else _damaged(f"{what}: bytes", "changed")
+    # The bytes hold the receipt, with its hash of the content and its fingerprint.
+    if formats.write(document, stamp.form, stamp.engine) == data:
+        yield Item(f"{what}: content", "verified")
+    else:
+        yield _damaged(f"{what}: content", "changed", *["other-names"] * request.anonymous)
 
 
 def _again(project: Project, request: Request) -> Document:

@@ -64,7 +64,8 @@ class Drift:
         A comment that was replaced must still be seen to have the version of its replacement.
         """
         standing = {record.id for record in in_force(records)}
-        latest, found = {}, {}
+        latest: dict[object, Opinion] = {}
+        found: dict[str, Opinion] = {}
         for each in records:
             if isinstance(each, Opinion) and (each.id in standing or each.verdict == "comment"):
                 now = self.graph.declarations.get(self.succession.subject(each.name, each.build))

@@ -9,7 +9,7 @@ Every file is named by its content, so two branches that each keep builds merge 
 from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
@@ -93,6 +93,7 @@ class KeptBuilds:
     def __init__(self, review: Path) -> None:
         self.folder = review / "builds"
         self.blobs = Blobs(review)
+        self._definitions = lru_cache(4096)(lambda blob: self.blobs.get(blob, dict[str, Definition]))
         self._last: Build | None = None
         self._digests: dict[tuple[object, ...], list[str]] = {}
         self._modules: WeakValueDictionary[str, Module] = WeakValueDictionary()
@@ -207,7 +208,7 @@ class KeptBuilds:
     def library(self, *records: Record) -> KeptLibrary:
         """What some records of one build hold between them."""
         blobs = dict.fromkeys(blob for each in records for blob in self.blobs.listed(each.library).values())
-        modules = (self.blobs.get(blob, dict[str, Definition]) for blob in blobs)
+        modules = map(self._definitions, blobs)
         retired = sorted({name for record in records for name in record.retired})
         return KeptLibrary({key: each for module in modules for key, each in module.items()}, retired)
 
@@ -260,5 +261,5 @@ def _read_record(file: Path) -> Record | None:
         if isinstance(version := fields.get("version"), int) and version > FORMAT_VERSION:
             check_version(version, str(file))
         return msgspec.convert(fields, Record) if file.stem == _name_of(fields) else None
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError, IsADirectoryError, FileNotFoundError):
         return None

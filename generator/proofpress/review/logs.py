@@ -41,7 +41,12 @@ class Logs:
 
 def read_logs(review: Path) -> Logs:
     logs = Logs()
-    for file in sorted((review / "log").glob("[!.]*.jsonl")):
+    if (review / "log").is_file():
+        logs.damage.append("log: this is a file, where the folder of the logs should be")
+    for file in _files(review):
+        if not file.is_file():
+            logs.damage.append(f"log/{file.name}: this is not a file")
+            continue
         lines = file.read_bytes().removeprefix(b"\xef\xbb\xbf").split(b"\n")
         for number, line in enumerate(lines, 1):
             try:
@@ -49,6 +54,16 @@ def read_logs(review: Path) -> Logs:
             except ValueError as error:
                 logs.damage.append(f"log/{file.name}:{number}: {error}")
     return logs
+
+
+def legible_authors(review: Path) -> set[str]:
+    """Those of damaged lines too."""
+    texts = (file.read_text("utf-8", errors="replace") for file in _files(review) if file.is_file())
+    return {name for text in texts for name in re.findall(r'"by": ?"([^"\\\n]+)', text)}
+
+
+def _files(review: Path) -> list[Path]:
+    return sorted((review / "log").glob("[!.]*.jsonl"))
 
 
 def _id_of(fields: dict[str, Any]) -> str:

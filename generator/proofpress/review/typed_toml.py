@@ -25,7 +25,7 @@ def check_version(version: object, place: str) -> None:
     if version != FORMAT_VERSION:
         raise InputError(
             f"{place}: this is format version {version}, and this Proofpress reads version "
-            f"{FORMAT_VERSION}. Upgrade Proofpress."
+            f"{FORMAT_VERSION}. Upgrade Proofpress, or restore the file if it is damaged."
         )
 
 
