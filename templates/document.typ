@@ -55,7 +55,7 @@
       if target != none { link(label(target), text(fill: accent, piece)) }
       else if kind == "" { piece }
       else if kind == "removed" { highlight(fill: rgb("#f9e2de"), top-edge: 0.9em, bottom-edge: -0.25em, strike(stroke: 0.3pt, text(fill: alarm, piece))) }
-      else if kind == "added" { highlight(fill: rgb("#dff0e1"), stroke: 0.3pt + tones.good, top-edge: 0.9em, bottom-edge: -0.25em, text(fill: tones.good, piece)) }
+      else if kind == "added" { h(0.1em); highlight(fill: rgb("#dff0e1"), stroke: 0.3pt + tones.good, top-edge: 0.9em, bottom-edge: -0.25em, text(fill: tones.good, piece)) }
       else if kind == "elided" { highlight(fill: rgb("#e2ddd0"), extent: 0.1em, radius: 0.2em, top-edge: 0.55em, bottom-edge: -0.2em, piece) }
       else { text(fill: colours.at(kind), piece) }
     }

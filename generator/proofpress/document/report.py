@@ -174,7 +174,13 @@ class Report:
         sentences = [f"Of Lean's three standard axioms it uses {quoted(standard) or 'none'}."]
         sentences += [f"It assumes {quoted(others, MOST_LISTED)}."] * bool(others)
         sentences += [f"It uses `{SORRY}`, from which anything follows."] * (SORRY in assumed)
-        return [self._paragraph(" ".join(sentences + ["It uses no other."] * (not assumed)))]
+        return [
+            self._paragraph(
+                " ".join(sentences + ["It uses no other."] * (not assumed))
+                if standard or assumed
+                else "It uses no axiom."
+            )
+        ]
 
     def _trusted(self) -> list[Block]:
         graph, reasons = self.graph, self.dossiers.reasons
