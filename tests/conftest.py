@@ -49,6 +49,15 @@ def browser():
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
 
 
+@pytest.fixture(scope="session")
+def story(shared):
+    """The example with its site, and nothing compiled. No test may change it."""
+    with FileLock(shared / "story.lock"):
+        if not (shared / "story").exists():
+            LeanProject.copied(EXAMPLE, shared / "story").run("build")
+    return LeanProject(shared / "story")
+
+
 def _built(source, shared):
     """No test may change it."""
     folder = shared / source.name

@@ -10,21 +10,13 @@ from playwright.sync_api import expect
 
 from proofpress.document.differences import text_change
 from support.pdfs import Pdf
-from support.projects import EXAMPLE, LeanProject, entries_of, files_in, text_of
+from support.projects import entries_of, files_in, text_of
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 
 
 def size_of(folder):
     return sum(map(len, files_in(folder).values()))
-
-
-@pytest.fixture(scope="module")
-def story(tmp_path_factory):
-    """The example, with nothing compiled."""
-    project = LeanProject.copied(EXAMPLE, tmp_path_factory.mktemp("story") / "site")
-    project.run("build")
-    return project
 
 
 def test_each_kind_of_difference(completed):

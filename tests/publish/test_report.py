@@ -45,7 +45,7 @@ def test_what_a_report_says_and_in_what_order(midway, form, engine):
         "Read 6 of 9 declarations",
         "First judged 2.",
         "Model advised on 1.",
-        "standard axioms",
+        "It uses no axiom.",
         "1 declaration of the project itself, trusted without review: Pair.",
         "From Init:",
         "not replayed in a kernel",

@@ -132,6 +132,6 @@ def test_text_stays_text_in_a_browser(browser, sites):
     entry = page.locator('[id="Names.documented"]')
     expect(entry).to_contain_text('<script>document.title = "ran"</script> {{ 6 * 7 }}')
     expect(entry.locator("img.math")).to_have_count(4)
-    expect(page.locator("script, a[href^=javascript], h3 i, h4 i")).to_have_count(0)
+    expect(page.locator("main script, a[href^=javascript], h3 i, h4 i")).to_have_count(0)
     page.get_by_role("heading", name="Names.«../a b/#%<i>»").locator("..").get_by_role("link").click()
     expect(page.locator("article:target > pre")).to_have_text("def «../a b/#%<i>» : Nat := 4")

@@ -88,7 +88,7 @@ def export(
         )
     else:
         document = publishing.report_document(project, chosen, target, version=version, anonymous=anonymous)
-    data = publishing.export(document, form, engine)
+    data = publishing.export(project, document, form, engine)
     if str(output) == "-":
         sys.stdout.buffer.write(data)
     elif output.exists() and not output.is_file():

@@ -7,7 +7,9 @@ allows. So a document that nobody has arranged reads as its author wrote it.
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 from math import sqrt
+from operator import or_
 
 from proofpress.document.clusters import Cluster
 from proofpress.document.view import Point
@@ -34,6 +36,8 @@ class Box:
     y: float = 0.0
     pin: Point | None = None
     inside: "list[Box]" = field(default_factory=list)
+    uses: "dict[Box, bool]" = field(default_factory=dict)
+    """The siblings that it uses, but for those that follow from others; and whether its meaning does."""
 
     def from_the_bottom(self) -> "list[Box]":
         """Lowest first, and left to right where they are level to a tenth of a unit."""
@@ -48,7 +52,14 @@ def _tenths(value: float) -> float:
     return (value * 10 + 0.5) // 1
 
 
-def lay_out(graph: Graph, root: Cluster, pins: Mapping[str, Point], cluster_pins: Mapping[str, Point]) -> Box:
+def lay_out(
+    graph: Graph,
+    root: Cluster,
+    pins: Mapping[str, Point],
+    cluster_pins: Mapping[str, Point],
+    uses: Mapping[str, Mapping[str, int]] | None = None,
+) -> Box:
+    """`uses` stands in for the sites of each declaration's references."""
     paths: dict[str, tuple[Box, ...]] = {}
 
     def boxed(cluster: Cluster, above: tuple[Box, ...]) -> Box:
@@ -68,18 +79,18 @@ def lay_out(graph: Graph, root: Cluster, pins: Mapping[str, Point], cluster_pins
         _arrange(box, edges[box])
 
     board = boxed(root, ())
-    edges = _edges_between_siblings(graph, paths)
+    edges = _edges_between_siblings(uses or {name: graph[name].uses for name in paths}, paths)
     arrange(board)
     return board
 
 
 def _edges_between_siblings(
-    graph: Graph, paths: Mapping[str, tuple[Box, ...]]
+    uses: Mapping[str, Mapping[str, int]], paths: Mapping[str, tuple[Box, ...]]
 ) -> dict[Box, dict[tuple[Box, Box], Weight]]:
     """Each reference, as one between the two items of the innermost cluster that holds both ends."""
     edges: dict[Box, dict[tuple[Box, Box], Weight]] = defaultdict(dict)
     for name, path in paths.items():
-        for used, sites in graph[name].uses.items():
+        for used, sites in uses[name].items():
             if used != name and (other := paths.get(used)):
                 depth = next(depth for depth, box in enumerate(path) if box is not other[depth])
                 siblings = edges[path[depth - 1]]
@@ -141,8 +152,28 @@ def _rows(order: list[tuple[Box, list[Box]]]) -> Iterator[list[Box]]:
         yield row
 
 
+def _connect(order: list[tuple[Box, list[Box]]], edges: Mapping[tuple[Box, Box], Weight]) -> None:
+    """A reference from a proof never stands in for one that carries meaning."""
+    bit = {box: 1 << index for index, (box, _) in enumerate(order)}
+    beneath: dict[Box, int] = {}
+    means: dict[Box, int] = {}
+    for box, used in order:
+        meant = [each for each in used if edges[each, box][0]]
+        by_any, by_meaning = (
+            reduce(or_, map(beneath.__getitem__, used), 0),
+            reduce(or_, map(means.__getitem__, meant), 0),
+        )
+        direct = {each: False for each in used if not by_any & bit[each]}
+        direct |= {each: True for each in meant if not by_meaning & bit[each]}
+        box.uses = dict(sorted(direct.items(), key=lambda edge: edge[0].first))
+        beneath[box] = reduce(or_, map(bit.__getitem__, used), by_any)
+        means[box] = reduce(or_, map(bit.__getitem__, meant), by_meaning)
+
+
 def _arrange(cluster: Box, edges: Mapping[tuple[Box, Box], Weight]) -> None:
-    rows = list(_rows(_ordered(cluster.inside, edges)))
+    order = _ordered(cluster.inside, edges)
+    _connect(order, edges)
+    rows = list(_rows(order))
     pinned = [box for box in cluster.inside if box.pin]
     for box in pinned:
         box.x, box.y = box.pin or (0, 0)

@@ -14,6 +14,7 @@ from proofpress.document.model import (
     Document,
     Field,
     Fold,
+    Heading,
     Inline,
     Item,
     Listing,
@@ -132,18 +133,18 @@ class Chronicle:
                 ],
             )
 
+        targets, library = (
+            {each.name: each for each in diff.targets},
+            {each.name: each for each in diff.library},
+        )
         shown = {*diff.changed, *diff.reworded}
         proofs = [self._paragraph(f"{quoted(diff.proofs, len(diff.proofs))}.")]
         return {
-            "Targets": [
-                self._named(change.name, [*map(self._paragraph, target_sentences(change))])
-                for change in diff.targets
-            ],
+            "Targets": self._each(
+                [*targets], lambda name: [*map(self._paragraph, target_sentences(targets[name]))]
+            ),
             "Changed": explained(diff.changed),
-            "Changed in a library": [
-                self._named(each.name, library_blocks(each)) for each in diff.library[:MOST_SHOWN]
-            ]
-            + self._rest([each.name for each in diff.library]),
+            "Changed in a library": self._each([*library], lambda name: library_blocks(library[name])),
             "Other axioms": explained([name for name in diff.assumptions if name not in shown]),
             "Renamed": self._bullets(f"`{old}` is now `{new}`" for old, new in diff.renamed),
             "Added": printed(diff.added),
@@ -167,16 +168,12 @@ class Chronicle:
             else [],
         }
 
-    def _named(self, name: str, blocks: list[Block]) -> Block:
-        return Fold(self.entries.sentence(f"`{name}`"), blocks, is_open=True)
-
     def _each(self, names: list[str], blocks_of: Callable[[str], list[Block]]) -> list[Block]:
-        return [self._named(name, blocks_of(name)) for name in names[:MOST_SHOWN]] + self._rest(names)
-
-    def _rest(self, names: list[str]) -> list[Block]:
-        return (
-            [self._paragraph(f"Also {quoted(names[MOST_SHOWN:], len(names))}.")] if names[MOST_SHOWN:] else []
-        )
+        blocks: list[Block] = []
+        for name in names[:MOST_SHOWN]:
+            blocks += [Heading(1, self.entries.sentence(f"`{name}`")), *blocks_of(name)]
+        rest = names[MOST_SHOWN:]
+        return blocks + [self._paragraph(f"Also {quoted(rest, len(rest))}.")] * bool(rest)
 
     def _bullets(self, sentences: Iterable[str]) -> list[Block]:
         items = [*map(self.entries.sentence, sentences)]

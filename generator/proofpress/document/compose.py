@@ -20,7 +20,7 @@ from proofpress.document.report import Report
 from proofpress.document.view import Point, Settings, View
 from proofpress.graph.assessment import Assessment
 from proofpress.graph.graph import Graph
-from proofpress.graph.model import STANDARD_AXIOMS, ModuleProofs
+from proofpress.graph.model import MEANING, STANDARD_AXIOMS, ModuleProofs
 from proofpress.graph.names import components
 from proofpress.graph.query import Call, Chain, Query, Word, parse, quoted, unparse
 from proofpress.graph.selection import select
@@ -70,6 +70,7 @@ class Composer:
     authors: tuple[str, ...] = ()
     docs: Mapping[str, str] = field(default_factory=dict)
     """Where the libraries under each module prefix publish their docs."""
+    source_url: str = ""
     past: model.Past | None = None
     notice: str = ""
     plain: Mapping[str, str] = field(default_factory=dict)
@@ -79,7 +80,7 @@ class Composer:
 
     def entries(self) -> Entries:
         """For one document."""
-        return Entries(self.graph, self.proofs, self.docs)
+        return Entries(self.graph, self.proofs, self.docs, "" if self.anonymiser else self.source_url)
 
     def page(
         self,
@@ -146,6 +147,7 @@ class Composer:
         keys = {cluster.key for cluster in whole.descendants()}
         gaps += [f"There is no cluster {key} to hide." for key in view.hide if key not in keys]
         drawn = keys.difference(view.hide)
+        gaps += [f"There is no cluster {key} to fold." for key in view.fold if key not in drawn]
         gaps += [f"There is no cluster {key} to pin." for key in view.cluster_pins if key not in drawn]
         return lay_out(self.graph, tree, self._pins(scope, gaps), view.cluster_pins)
 
@@ -165,7 +167,7 @@ class Composer:
 
     def module_document(self, name: str) -> Document:
         """Its declarations and its own prose, in the order of the text."""
-        module = self.graph.modules[name]
+        graph, module = self.graph, self.graph.modules[name]
         entries = self.entries()
         opinions = Opinions(entries, self.hindsight)
         lined: list[tuple[float, Item]] = []
@@ -175,9 +177,14 @@ class Composer:
             lined.append((line, NoteItem(Note(id=f"note:{line}", kind="module", text=prose))))
         for each in module.declarations:
             if each.is_read:
-                lined.append(
-                    (each.line or float("inf"), EntryItem(opinions.add_to(entries.entry(each.name))))
+                entry = opinions.add_to(entries.entry(each.name))
+                entry.status = graph.standing.status(each) if graph.standing.opinions else None
+                # What it means comes before what proves it.
+                entry.uses = entries.neighbours(
+                    [*dict.fromkeys([*graph.references(each.name, MEANING), *each.uses])]
                 )
+                entry.used_by = entries.neighbours(graph.users[each.name])
+                lined.append((each.line or float("inf"), EntryItem(entry)))
         items = [item for _, item in sorted(lined, key=lambda pair: pair[0])]
         info = model.ViewInfo(name, name, f"file({quoted(name)})", "module", [])
         return self._document(info, items, entries, set(), [])

@@ -19,7 +19,7 @@ VERSION_DIGITS = 32
 """Enough that nobody can prepare two definitions with the same."""
 
 _LONGEST_PATH = 8
-_MARKS: dict[str, tuple[str, Tone]] = {
+MARKS: dict[str, tuple[str, Tone]] = {
     "approved": ("✓", "good"),
     "commented": ("✗", "bad"),
     "stale": ("△", "warning"),
@@ -73,6 +73,7 @@ class Dossiers:
 
     def entry(self, member: Member, number: int) -> Entry:
         entry = self.entries.entry(member.name, number)
+        entry.status = member.status
         entry.review = list(self._fields(member, entry))
         entry.command = "proofpress approve " + shlex.quote(
             f"{member.name}@{(member.version or '')[:VERSION_DIGITS]}"
@@ -80,7 +81,7 @@ class Dossiers:
         return self.opinions.add_to(entry)
 
     def status(self, member: Member) -> Inline:
-        mark, tone = _MARKS[member.status if member.read else "commented"]
+        mark, tone = MARKS[member.status if member.read else "commented"]
         return Inline(
             "text", f"{mark}\u00a0{status_words(member, self.graph.standing.policy.approvals)}", tone=tone
         )

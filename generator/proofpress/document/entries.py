@@ -1,19 +1,21 @@
 """Each declaration as a document prints it, and where the names in it lead."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 from urllib.parse import quote
 
 from proofpress.document.elision import code_of, plain_code, printed_code
 from proofpress.document.markup import Resolver, blocks_of
-from proofpress.document.model import Block, Code, Entry, Inline, Place
+from proofpress.document.model import Block, Code, Entry, Inline, Neighbours, Place
 from proofpress.document.variables import unwritten_binders
 from proofpress.graph.graph import Graph
 from proofpress.graph.lexer import tokens
 from proofpress.graph.model import Declaration, Module, ModuleProofs
 from proofpress.graph.names import components, prefixes, unescaped
 from proofpress.graph.records import Judged
+
+MOST_NEIGHBOURS = 12
 
 _CORE_DOCS = "https://lean-lang.org/doc/api/"
 _MATHLIB_DOCS = "https://leanprover-community.github.io/mathlib4_docs/"
@@ -41,7 +43,10 @@ def short_name(declaration: Declaration, code: Code) -> str:
 class Entries:
     """Makes the entries of one document, and gathers the places that they link to."""
 
-    def __init__(self, graph: Graph, proofs: Mapping[str, ModuleProofs], docs: Mapping[str, str]) -> None:
+    def __init__(
+        self, graph: Graph, proofs: Mapping[str, ModuleProofs], docs: Mapping[str, str], source_url: str = ""
+    ) -> None:
+        self.source_url = source_url
         self.graph = graph
         self.proofs = proofs
         self.docs = {**PUBLISHED_DOCS, **docs}
@@ -71,7 +76,26 @@ class Entries:
             external=module.origin != "project",
             axioms=declaration.nonstandard_axioms,
             remarks=self._remarks(declaration, code),
+            source_url=self._source_url(declaration, module),
         )
+
+    def neighbours(self, names: Sequence[str]) -> Neighbours:
+        read = [name for name in names if self.graph[name].is_read]
+        for name in read[:MOST_NEIGHBOURS]:
+            self._note_place(name, None)
+        return Neighbours(read[:MOST_NEIGHBOURS], len(read), len(names) - len(read))
+
+    def _source_url(self, declaration: Declaration, module: Module) -> str | None:
+        """Only for the project's own files, and where a commit holds exactly their text."""
+        commit = self.graph.build.commit
+        if not (self.source_url and commit and not commit.dirty and module.file in self.graph.sources):
+            return None
+        parts = {
+            "{commit}": commit.hash,
+            "{file}": quote(module.file or ""),
+            "{line}": str(declaration.line or 1),
+        }
+        return re.sub(r"\{(commit|file|line)\}", lambda found: parts[found[0]], self.source_url)
 
     def prose(self, text: str, about: Declaration | None = None, namespace: str = "") -> list[Block]:
         return blocks_of(text, self.resolver(about, namespace))

@@ -33,6 +33,7 @@ def followed(view: View, graph: Graph) -> View:
         view,
         scope=view.scope if renamed == query else unparse(renamed),
         hide=tuple(map(cluster, view.hide)),
+        fold=tuple(map(cluster, view.fold)),
         pins={declaration(name): point for name, point in view.pins.items()},
         cluster_pins={cluster(key): point for key, point in view.cluster_pins.items()},
     )

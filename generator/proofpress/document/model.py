@@ -158,6 +158,13 @@ class OpinionInfo(_Node, kw_only=True):
     """By the field of its receipt."""
 
 
+class Neighbours(_Node):
+    names: list[str]
+    """Of the declarations that were read; perhaps only the first few."""
+    count: int
+    trusted: int = 0
+
+
 class Entry(_Node, kw_only=True):
     id: str
     name: str
@@ -181,6 +188,10 @@ class Entry(_Node, kw_only=True):
     opinions: list[OpinionInfo] = []
     command: str | None = None
     """That approves this version."""
+    status: str | None = None
+    source_url: str | None = None
+    uses: "Neighbours | None" = None
+    used_by: "Neighbours | None" = None
 
     @property
     def location(self) -> str:

@@ -42,6 +42,7 @@ GAPS = {
     "unreadable": "It cannot be read, or is not what its hash says. Restore it from git.",
     "other-graph": "It claims the sources of this checkout, but Lean reads another graph from them.",
     "other-details": "Its proof ranges, plain forms or library definitions are not those that Lean gives.",
+    "own-design": "The review folder has templates or styles of its own, which may hide anything. Read them.",
     "no-record": "A later record replaces it, but no log holds it. See the history of the logs in git.",
     "other-input": "It is not as this checkout has it. Check out the commit that it was made from.",
     "other-review": "It is not as this checkout has it: the review has moved on, or was not all committed.",

@@ -232,7 +232,7 @@ class Report:
         return Paragraph([Inline("text", opening), *inlines[1:], Inline("text", ". Each is marked below.")])
 
     def _table(self) -> Table:
-        header = [[Inline("text", title)] for title in ("", "Declaration", "Status", "Approved by")]
+        header = [[Inline("text", title)] for title in ("No.", "Declaration", "Status", "Approved by")]
         numbers = {member.name: str(number) for number, member in enumerate(self.readable, 1)}
         rows = [self._row(member, numbers.get(member.name, "")) for member in self.assessment.members]
         return Table(["right", "left", "left", "left"], [header, *rows])

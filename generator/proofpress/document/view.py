@@ -19,6 +19,8 @@ class View(Struct, frozen=True, kw_only=True):
     clustering: Clustering = "namespace"
     hide: tuple[str, ...] = ()
     """Clusters dissolved into their parents."""
+    fold: tuple[str, ...] = ()
+    """Clusters that the board shows closed."""
     pins: dict[str, Point] = {}
     """From the centre of the parent cluster; y grows downwards."""
     cluster_pins: dict[str, Point] = {}

@@ -45,6 +45,10 @@ class Graph:
         return set[str]().union(*map(self.standing.trust.covered_in, self.build.modules))
 
     @cached_property
+    def sources(self) -> set[str | None]:
+        return set(self.build.sources)
+
+    @cached_property
     def folded(self) -> dict[str, str]:
         return {name: owner for module in self.build.modules for name, owner in module.folded.items()}
 

@@ -1,9 +1,10 @@
 """What a loaded build and its review folder give to the documents."""
 
 from collections.abc import Mapping, Sequence
+from urllib.parse import quote, urlsplit
 
 from proofpress.base.errors import some_of
-from proofpress.base.git import commits, committers, public_addresses
+from proofpress.base.git import commits, committers, git, public_addresses
 from proofpress.base.progress import say
 from proofpress.document.anonymity import Anonymiser, credited_in
 from proofpress.document.compose import Composer, Scope
@@ -52,10 +53,20 @@ def composer_for(
         authors=about.authors,
         notice=about.notice,
         docs=about.docs,
+        source_url=_source_pattern(project, about.source_url),
         past=loaded.past,
         anonymiser=_anonymiser(project, loaded.graph) if anonymous else None,
         hindsight=_FromKeptBuilds(project, loaded),
     )
+
+
+def _source_pattern(project: Project, address: str) -> str:
+    """A repository's plain address is read as GitHub's, or as GitLab's if it says so."""
+    if not address or "{file}" in address:
+        return address
+    folder = quote(git(project.folder, "rev-parse", "--show-prefix") or "")
+    blob = "-/blob" if "gitlab" in urlsplit(address).netloc else "blob"
+    return f"{address.rstrip('/').removesuffix('.git')}/{blob}/{{commit}}/{folder}{{file}}#L{{line}}"
 
 
 def _anonymiser(project: Project, graph: Graph) -> Anonymiser:

@@ -23,6 +23,7 @@ from proofpress.lean.library import CompiledLibrary
 from proofpress.lean.plain import plain_forms
 from proofpress.lean.toolchain import NoLeanError, NotCompiledError
 from proofpress.lean.workspace import Workspace
+from proofpress.publish.design import Design
 from proofpress.review.binding import Binding
 from proofpress.review.folder import ReviewFolder
 from proofpress.review.kept import Inputs, KeptBuilds, Record
@@ -91,6 +92,13 @@ class Project:
     def standing(self) -> Standing:
         """As the logs have it, with the names that they use. That of a loaded graph follows renames."""
         return self.review.standing()
+
+    @cached_property
+    def design(self) -> Design:
+        styles = {
+            name: text for name, text in self.review.texts_in("styles").items() if name.endswith(".css")
+        }
+        return Design(self.review.texts_in("templates"), styles)
 
     def compiled(self, trust: Trust | None = None) -> Loaded:
         """What `lake build` left, and nothing else. `trust` decides which libraries are read."""

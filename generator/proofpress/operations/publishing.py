@@ -70,6 +70,7 @@ def _past_page(project: Project, view_id: str, view: View, options: Options) -> 
 def origin_of(project: Project, loaded: Loaded, options: Options) -> Origin:
     review, standing = project.review, project.standing
     inputs = {"build": loaded.graph.build.id, "roots": digest_of(loaded.graph.build.roots)}
+    inputs |= {"templates and styles": project.design.overrides} if project.design.overrides else {}
     # A guess at a name could be checked against a hash of anything that holds it.
     if not options.anonymous:
         inputs |= {
@@ -97,7 +98,9 @@ def site_of(project: Project, loaded: Loaded, origin: Origin) -> Site:
     historian = Historian(loaded)
     moments = historian.moments()
     history = History(moments, events(graph.standing, moments), lost_in(project, loaded), historian.gaps())
-    return Site(composer, pages, targets, history, origin, [loaded.notice] if loaded.notice else [])
+    return Site(
+        composer, pages, targets, history, origin, project.design, [loaded.notice] if loaded.notice else []
+    )
 
 
 def build_site(
@@ -169,8 +172,8 @@ def _at(project: Project, version: str | None) -> Loaded:
     return project.past(version) if version else project.current()
 
 
-def export(document: Document, form: Format, engine: Engine = "typst") -> bytes:
+def export(project: Project, document: Document, form: Format, engine: Engine = "typst") -> bytes:
     for gap in document.gaps:
         say(f"Gap: {gap}")
     with step(f"Writing {counted(document.count.declarations, 'declaration')}"):
-        return formats.write(document, form, engine)
+        return formats.write(document, form, engine, project.design)

@@ -85,6 +85,8 @@ def _records(project: Project) -> Iterator[Item]:
     )
     if not review.is_dir() and not is_unreviewed:
         raise InputError(f"There is no review folder {review}. Name a project with --project.")
+    if project.design.overrides:
+        yield _item("the design", Finding("not-on-record", "own-design"))
     replaced = {old for record in standing.records for old in record.replaces}
     for missing in sorted(replaced - {record.id for record in standing.records}):
         yield _item(f"record {missing}", Finding("not-on-record", "no-record"))
@@ -229,7 +231,7 @@ def _document(project: Project, file: Path) -> Iterator[Item]:
     if not request.past:
         yield _commit(project, f"{what}: commit", request.commit)
     # The bytes hold the receipt, with its hash of the content and its fingerprint.
-    if formats.write(document, stamp.form, stamp.engine) == data:
+    if formats.write(document, stamp.form, stamp.engine, project.design) == data:
         yield Item(f"{what}: content", "verified")
     else:
         yield _damaged(f"{what}: content", "changed", *["other-names"] * request.anonymous)

@@ -2,7 +2,7 @@
 
 from proofpress.document.report import tone_of
 from proofpress.graph.assessment import Assessment, State, changed_since
-from proofpress.publish.html import render
+from proofpress.publish.design import Design
 
 _LETTER_WIDTH = 6.2
 _PADDING = 7
@@ -17,7 +17,7 @@ _WORDS: dict[State, str] = {
 }
 
 
-def badge(assessment: Assessment) -> bytes:
+def badge(assessment: Assessment, design: Design) -> bytes:
     assumes = any(hazard.kind in ("axiom", "native") for hazard in assessment.hazards)
     complete = "complete, with axioms" if assumes else "complete"
     complete += f"; {changed_since(len(assessment.underneath))}" * bool(assessment.underneath)
@@ -25,7 +25,7 @@ def badge(assessment: Assessment) -> bytes:
         complete if assessment.complete else f"{assessment.approved} of {len(assessment.members)} approved"
     )
     texts = ("statement review", _WORDS.get(assessment.state, progress))
-    return render(
+    return design.render(
         "badge.svg",
         title=f"{assessment.name}: {assessment.verdict}",
         texts=texts,

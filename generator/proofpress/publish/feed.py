@@ -2,17 +2,17 @@
 
 from proofpress.base.digest import digest_of
 from proofpress.document.model import Block, Document, Listing, Note, Paragraph, Quote, in_reading_order
-from proofpress.publish.html import render
+from proofpress.publish.design import Design
 from proofpress.publish.lettering import Lettering
 
 MOST_ENTRIES = 100
 
 
-def feed(activity: Document) -> bytes:
+def feed(activity: Document, design: Design) -> bytes:
     notes = [part for _, part in in_reading_order(activity.items) if isinstance(part, Note)][:MOST_ENTRIES]
     project = activity.head.project
     values = {"identity": digest_of(activity.head.roots)[:16], "project": project, "notes": notes}
-    return render("feed.xml", words=_words, text=_text, **values).encode()
+    return design.render("feed.xml", words=_words, text=_text, **values).encode()
 
 
 def _text(text: str) -> str:

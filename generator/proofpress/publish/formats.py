@@ -5,9 +5,9 @@ import msgspec
 from proofpress.base import cache
 from proofpress.base.digest import digest_of
 from proofpress.document.model import Document
+from proofpress.publish.design import DEFAULT, Design
 from proofpress.publish.html import standalone_html
 from proofpress.publish.markdown import markdown
-from proofpress.publish.resources import design_digest
 from proofpress.publish.stamp import Engine, Format, Stamp, stamped
 from proofpress.publish.typst_pdf import typst_pdf
 from proofpress.publish.weasyprint_pdf import weasyprint_pdf
@@ -15,21 +15,21 @@ from proofpress.publish.weasyprint_pdf import weasyprint_pdf
 _ENGINES = {"typst": typst_pdf, "weasyprint": weasyprint_pdf}
 
 
-def write(document: Document, form: Format, engine: Engine = "typst") -> bytes:
-    data = _content(document, form, engine)
+def write(document: Document, form: Format, engine: Engine = "typst", design: Design = DEFAULT) -> bytes:
+    data = _content(document, form, engine, design)
     if form == "json" or not document.receipt:
         return data
     return stamped(data, Stamp(document.receipt, form, engine if form == "pdf" else "typst"))
 
 
-def _content(document: Document, form: Format, engine: Engine) -> bytes:
+def _content(document: Document, form: Format, engine: Engine, design: Design) -> bytes:
     match form:
         case "json":
             return msgspec.json.encode(document) + b"\n"
         case "md":
             return markdown(document).encode()
         case "html":
-            return standalone_html(document).encode()
+            return standalone_html(document, design).encode()
         case "pdf":
-            key = digest_of(design_digest(), engine, document)
-            return cache.remember("pdfs", key, bytes, lambda: _ENGINES[engine](document))
+            key = digest_of(design.digest, engine, document)
+            return cache.remember("pdfs", key, bytes, lambda: _ENGINES[engine](document, design))

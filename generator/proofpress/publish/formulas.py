@@ -7,9 +7,10 @@ import msgspec
 
 from proofpress.base import cache
 from proofpress.base.digest import digest_of
+from proofpress.base.files import read_text
 from proofpress.document.model import Document, Formula, Heading, Paragraph, prose_of
 from proofpress.publish import fonts
-from proofpress.publish.resources import design_digest
+from proofpress.publish.resources import TEMPLATES, design_digest
 from proofpress.publish.tex import to_typst
 from proofpress.publish.typesetter import TypesettingError, typeset
 
@@ -62,7 +63,11 @@ def _set(formulas: list[tuple[Source, str]]) -> dict[Source, SetFormula]:
     if not formulas:
         return {}
     try:
-        pages = typeset("formulas.typ", [(typst, display) for (_, display), typst in formulas], "svg")
+        pages = typeset(
+            read_text(TEMPLATES / "formulas.typ"),
+            [(typst, display) for (_, display), typst in formulas],
+            "svg",
+        )
     except TypesettingError:
         half = len(formulas) // 2
         return _set(formulas[:half]) | _set(formulas[half:]) if half else {}

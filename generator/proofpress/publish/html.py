@@ -4,7 +4,6 @@ import base64
 import functools
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
@@ -13,12 +12,9 @@ from proofpress.document import model
 from proofpress.document.model import Block, Code, Document, Entry, Inline
 from proofpress.publish import fonts, wording
 from proofpress.publish.addresses import anchor, fragment
+from proofpress.publish.design import DEFAULT, Design
 from proofpress.publish.formulas import formulas_of
 from proofpress.publish.lettering import FIELD_DEPTH, Lettering, Line, Run, breakable, fitted
-from proofpress.publish.resources import STYLES, TEMPLATES
-
-if TYPE_CHECKING:
-    import jinja2
 
 Publisher = Callable[[str, bytes], str]
 """Makes a file available to a page under some name, and gives its address."""
@@ -42,29 +38,7 @@ def embedded(name: str, data: bytes) -> str:
     return f"data:{_MEDIA_TYPES[name.rpartition('.')[2]]};base64,{base64.b64encode(data).decode()}"
 
 
-@functools.cache
-def _environment() -> "jinja2.Environment":
-    import jinja2
-
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.globals |= {"wording": wording}
-    for kind in (model.Entry, model.Note, model.Section):
-        environment.tests[kind.__name__.lower()] = lambda part, kind=kind: isinstance(part, kind)
-    return environment
-
-
-def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
-
-
-def style_sheet(characters: Iterable[str], publish: Publisher, for_paper: bool = False) -> str:
+def style_sheet(characters: Iterable[str], publish: Publisher, design: Design, *sheets: str) -> str:
     """With fonts cut down to the characters that are used."""
     used = set(characters)
     faces = []
@@ -74,17 +48,17 @@ def style_sheet(characters: Iterable[str], publish: Publisher, for_paper: bool =
         faces.append(
             f'@font-face{{font-family:"{face.family}";font-weight:{face.weight};font-style:{face.style};{source}}}\n'
         )
-    sheets = ["document.css", "print.css" if for_paper else "screen.css"]
-    return "".join(faces) + "".join((STYLES / sheet).read_text(encoding="utf-8") for sheet in sheets)
+    return "".join(faces) + design.style("document.css", *sheets)
 
 
-def standalone_html(document: Document, for_paper: bool = False) -> str:
+def standalone_html(document: Document, design: Design = DEFAULT, for_paper: bool = False) -> str:
     """One file that needs no other."""
     writer = HtmlWriter(document, Lettering(document.settings if for_paper else None), embedded)
     page = functools.partial(
-        render, "view.html", document=document, html=writer, site=None, for_paper=for_paper
+        design.render, "view.html", document=document, html=writer, site=None, for_paper=for_paper
     )
-    return page(style=Markup(style_sheet(page(style=""), embedded, for_paper)))
+    sheet = style_sheet(page(style=""), embedded, design, "print.css" if for_paper else "screen.css")
+    return page(style=Markup(sheet))
 
 
 class HtmlWriter:
@@ -102,6 +76,8 @@ class HtmlWriter:
         self.publish = publish
         self.pages = pages or {}
         self.formulas = formulas_of(document)
+        self.pictured: dict[str, tuple[str, float, float]] = {}
+        """The file, width and depth of each inline formula that has been written."""
         self.parts = list(model.in_reading_order(document.items))
         self._printed = {part.id for _, part in self.parts if isinstance(part, Entry)}
         self._opinions = {
@@ -136,6 +112,17 @@ class HtmlWriter:
 
     def fragment(self, name: str) -> str:
         return fragment(self.anchor(name))
+
+    def neighbours(self, entry: Entry, neighbours: model.Neighbours) -> Markup:
+        """Each is named from the entry's own namespace."""
+        space = entry.name.rpartition(".")[0] + "."
+        links = [
+            f'<a href="{escape(self.address(name) or "")}">{self.mono(name.removeprefix(space))}</a>'
+            for name in neighbours.names
+        ]
+        rest = [f"{neighbours.count - len(links):,} more"] * (neighbours.count > len(links))
+        rest += [f"{neighbours.trusted:,} in trusted libraries"] * bool(neighbours.trusted)
+        return Markup(", ".join(links + rest))
 
     def declaration(self, entry: Entry) -> Markup:
         variables = self.lettering.lines(entry.variables, self.address) if entry.variables else []
@@ -236,6 +223,8 @@ class HtmlWriter:
             return None
         address = self.publish(f"formula-{digest(formula.svg)[:16]}.svg", formula.svg)
         style = f"width:{formula.width}em" + ("" if display else f";vertical-align:{-formula.depth}em")
+        if not display:
+            self.pictured[tex] = address.rpartition("/")[2], formula.width, formula.depth
         return f'<img class="math" alt="{escape(tex)}" style="{style}" src="{address}">'
 
 

@@ -9,7 +9,8 @@ from proofpress.base.phrases import counted
 from proofpress.base.progress import step
 from proofpress.document import model
 from proofpress.document.chronicle import Chronicle
-from proofpress.document.compose import Composer, Scope
+from proofpress.document.compose import MAX_DECLARATIONS, Composer, Scope
+from proofpress.document.drawing import board_of_meaning, drawn
 from proofpress.document.model import Document
 from proofpress.document.report import tone_of
 from proofpress.document.timeline import Event, Lost, Moment
@@ -17,11 +18,14 @@ from proofpress.graph.assessment import Assessment
 from proofpress.publish import formats
 from proofpress.publish.addresses import file_stems
 from proofpress.publish.badge import badge
+from proofpress.publish.boards import Board
+from proofpress.publish.design import Design
 from proofpress.publish.feed import feed
-from proofpress.publish.html import HtmlWriter, render, style_sheet
+from proofpress.publish.html import HtmlWriter, style_sheet
+from proofpress.publish.index import index_files
 from proofpress.publish.lettering import Lettering
 from proofpress.publish.receipt import FRONT_PAGE, RECEIPT, Origin, encoded, receipt_for
-from proofpress.publish.resources import STYLES, TEMPLATES
+from proofpress.publish.resources import STYLES
 from proofpress.publish.stamp import Format
 
 
@@ -62,6 +66,7 @@ class Site:
         targets: list[Assessment],
         history: History,
         origin: Origin,
+        design: Design,
         notices: list[str],
     ) -> None:
         self.composer = composer
@@ -70,6 +75,7 @@ class Site:
         self.history = history
         self.has_history = bool(history.events or history.gaps)
         self.origin = origin
+        self.design = design
         self.engine = origin.options.engine
         self.notices = notices
         self.modules = [module for module in composer.graph.build.modules if module.text is not None]
@@ -80,6 +86,7 @@ class Site:
         """Those of the views, once the files are made."""
         self._files: dict[str, bytes] = {}
         self._characters: set[str] = set()
+        self._formulas: dict[str, object] = {}
 
     def files(self) -> Mapping[str, bytes]:
         modules = {}
@@ -102,11 +109,25 @@ class Site:
         front_page = partial(self._front_page, targets, views, modules, self._history_pages())
         # The fonts hold the letters of every page, and the fingerprint is a hash of the fonts too.
         front_page(string.hexdigits)
-        self._files["assets/site.css"] = style_sheet(self._characters, self._publisher("")).encode()
+        self._characters.update(self._script())
+        sheet = style_sheet(self._characters, self._publisher(""), self.design, "screen.css", "board.css")
+        self._files["assets/site.css"] = sheet.encode()
+        self._files["assets/site.js"] = self._script().encode()
+        self._files |= {
+            f"assets/index/{name}": data
+            for name, data in index_files(self.composer, self.pages, self._formulas).items()
+        }
         for licence in sorted((STYLES / "fonts").glob("*.txt")):
             self._files[f"assets/{licence.name}"] = licence.read_bytes()
         front_page(receipt_for(self.origin, self._files).fingerprint)
         return self._files | {RECEIPT: encoded(receipt_for(self.origin, self._files))}
+
+    def _script(self) -> str:
+        """One file, since a page on a disk may import no module. The others see the first part."""
+        shared, *others = (
+            self.design.source(f"{name}.js") for name in ("index", "search", "cards", "stepping", "board")
+        )
+        return "".join(['"use strict";\n{\n', shared, *(f"{{\n{each}}}\n" for each in others), "}\n"])
 
     def _history_pages(self) -> list[Listed]:
         history = self.history
@@ -120,8 +141,8 @@ class Site:
         self._page("history/lost.html", "history.html", chronicle().lost(history.lost, history.gaps))
         activity = chronicle().activity(history.events)
         self._page("history/activity.html", "activity.html", activity)
-        self._files["history/feed.xml"] = feed(activity)
-        self._files["assets/activity.js"] = (TEMPLATES / "activity.js").read_bytes()
+        self._files["history/feed.xml"] = feed(activity, self.design)
+        self._files["assets/activity.js"] = self.design.source("activity.js").encode()
         return [
             Listed("history/index.html", "Builds, and what changed in each", len(history.moments)),
             Listed("history/activity.html", "Activity", len(history.events)),
@@ -147,8 +168,11 @@ class Site:
         writer = HtmlWriter(document, Lettering(), self._publisher(f"{root}assets/"), pages)
         site: dict[str, object] = {"root": root, "title": self.composer.project_title}
         site |= {"has_targets": bool(self.targets), "has_history": self.has_history}
-        page = render(template, document=document, html=writer, site=site, for_paper=False, **values)
+        page = self.design.render(
+            template, document=document, html=writer, site=site, for_paper=False, **values
+        )
         self._characters.update(page)
+        self._formulas |= writer.pictured
         self._files[path] = page.encode()
 
     def _module_page(self, name: str) -> Listed:
@@ -160,30 +184,57 @@ class Site:
         return Listed(self.pages[name], name, document.count.declarations, summary)
 
     def _document_pages(
-        self, document: Document, stem: str, absent: bool, more: Mapping[str, bytes]
+        self,
+        document: Document,
+        stem: str,
+        board: Board | None,
+        absent: bool = False,
+        key_graph: Board | None = None,
     ) -> dict[str, str]:
         """Gives the address of each form to download."""
         forms: list[Format] = [] if absent else ["pdf", "md", "json"] if self.engine else ["md", "json"]
-        made = {
-            **{str(form): formats.write(document, form, self.engine or "typst") for form in forms},
-            **more,
-        }
-        self._files |= {f"{stem}.{form}": data for form, data in made.items()}
-        downloads = {form: f"{stem}.{form}" for form in made}
-        self._page(f"{stem}.html", "view.html", document, downloads=downloads, absent=absent)
+        downloads = {str(form): f"{stem}.{form}" for form in forms}
+        for form in forms:
+            self._files[downloads[form]] = formats.write(document, form, self.engine or "typst", self.design)
+        if board:
+            downloads["board"] = f"{stem}~board.svg" if document.report else f"{stem}.svg"
+            self._files[downloads["board"]] = board.file(f"{stem.partition('/')[2]}.html")
+        if document.report:
+            downloads["svg"] = f"{stem}.svg"
+            self._files[downloads["svg"]] = badge(document.report, self.design)
+        values = {"downloads": downloads, "absent": absent, "board": board, "key_graph": key_graph}
+        self._page(f"{stem}.html", "view.html", document, **values)
         return downloads
 
     def _view_page(self, view: ViewPage, stem: str) -> Listed:
-        document = (view.composer or self.composer).view_document(view.scope, view.absence)
+        composer, board = view.composer or self.composer, None
+        document = composer.view_document(view.scope, view.absence)
         self.gaps += [f"view {document.view.id}: {gap}" for gap in document.gaps]
-        downloads = self._document_pages(document, stem, bool(view.absence), {})
+        if not view.absence:
+            drawing = drawn(composer.graph, composer.board(view.scope, []), view.scope.view.fold)
+            board = Board("The board", drawing, "kind", self.design)
+        downloads = self._document_pages(document, stem, board, bool(view.absence))
         is_whole = document.view.scope == "all" and not view.scope.view.title
         title = "The whole project" if is_whole else document.head.title
         return Listed(f"{stem}.html", title, len(view.scope.printed), " ".join(document.gaps), downloads)
 
     def _target_page(self, target: Assessment, stem: str) -> Listed:
+        graph = self.composer.graph
+        read = {member.name for member in target.members if graph[member.name].is_read}
+        keys = {member.name for member in target.members if member.key} & read
+
+        def board(title: str, names: set[str], is_flat: bool = False) -> Board:
+            return Board(
+                title, drawn(graph, board_of_meaning(graph, names, is_flat), keys=keys), "status", self.design
+            )
+
+        is_drawn = target.name in read and len(read) <= MAX_DECLARATIONS
+        whole = board("The board", read) if is_drawn else None
+        key_graph = (
+            board("The key declarations", {target.name, *keys}, is_flat=True) if is_drawn and keys else None
+        )
         downloads = self._document_pages(
-            self.composer.report_document(target), stem, False, {"svg": badge(target)}
+            self.composer.report_document(target), stem, whole, key_graph=key_graph
         )
         hazards = f" {counted(len(target.hazards), 'hazard').capitalize()}." if target.hazards else ""
         summary = target.verdict + hazards

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal
 import msgspec
 
 from proofpress.publish import fonts
-from proofpress.publish.resources import TEMPLATES
 
 if TYPE_CHECKING:
     import typst
@@ -24,16 +23,15 @@ def _fonts() -> "typst.Fonts":
     return typst.Fonts(include_system_fonts=False, font_paths=[fonts.FOLDER])
 
 
-def typeset(template: str, data: object, output: Literal["pdf", "svg"]) -> list[bytes]:
+def typeset(source: str, data: object, output: Literal["pdf", "svg"]) -> list[bytes]:
     """One PDF, or one SVG for each page."""
     import typst
 
     inputs = {"data": msgspec.json.encode(data).decode()}
     # An empty root leaves it no file to read.
     with tempfile.TemporaryDirectory() as root:
-        source = (TEMPLATES / template).read_bytes()
         try:
-            result = typst.Compiler(source, root, _fonts(), sys_inputs=inputs).compile(format=output)
+            result = typst.Compiler(source.encode(), root, _fonts(), sys_inputs=inputs).compile(format=output)
         except typst.TypstError as error:
             raise TypesettingError(error.diagnostic) from None
     return result if isinstance(result, list) else [result or b""]

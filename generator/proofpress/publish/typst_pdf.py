@@ -1,15 +1,22 @@
 """A Document as a PDF, by Typst. This prepares the data that `templates/document.typ` sets."""
 
+from proofpress.base.errors import InputError
 from proofpress.document import model
 from proofpress.document.model import Block, Code, Document, Entry, Inline, Note, Part, Section
 from proofpress.publish import wording
+from proofpress.publish.design import Design
 from proofpress.publish.formulas import formulas_of
 from proofpress.publish.lettering import FIELD_DEPTH, Lettering, breakable, fitted
-from proofpress.publish.typesetter import typeset
+from proofpress.publish.typesetter import TypesettingError, typeset
 
 
-def typst_pdf(document: Document) -> bytes:
-    return typeset("document.typ", _Preparer(document).data(), "pdf")[0]
+def typst_pdf(document: Document, design: Design) -> bytes:
+    try:
+        return typeset(design.source("document.typ"), _Preparer(document).data(), "pdf")[0]
+    except TypesettingError as error:
+        if "document.typ" not in design.templates:
+            raise
+        raise InputError(f"templates/document.typ cannot be typeset:\n{error}") from None
 
 
 class _Preparer:

@@ -5,10 +5,11 @@ import io
 
 from proofpress.base.errors import InputError
 from proofpress.document.model import Document
+from proofpress.publish.design import Design
 from proofpress.publish.html import standalone_html
 
 
-def weasyprint_pdf(document: Document) -> bytes:
+def weasyprint_pdf(document: Document, design: Design) -> bytes:
     try:
         # Without Pango it prints a banner, on the output that may be carrying the PDF.
         with contextlib.redirect_stdout(io.StringIO()):
@@ -18,7 +19,9 @@ def weasyprint_pdf(document: Document) -> bytes:
             f"WeasyPrint needs the Pango library. Install it, or use --engine typst.\n{error}"
         ) from None
     only_embedded = weasyprint.urls.URLFetcher(allowed_protocols={"data"})
-    page = weasyprint.HTML(string=standalone_html(document, for_paper=True), url_fetcher=only_embedded)
+    page = weasyprint.HTML(
+        string=standalone_html(document, design, for_paper=True), url_fetcher=only_embedded
+    )
     # The fonts are subsets already, and cutting them again would stamp them with the time.
     pdf: bytes = page.write_pdf(pdf_tags=True, full_fonts=True)
     return pdf

@@ -10,6 +10,19 @@ from proofpress.graph.model import SORRY
 SHORT_DOCUMENT = 60
 """Up to this many declarations, the contents list them too."""
 
+FOR_TEMPLATES = (
+    *(
+        "assumptions",
+        "caption",
+        "contents",
+        "counted",
+        "document_card",
+        "head_card",
+        "running_mark",
+        "shown_name",
+    ),
+)
+
 _KINDS = {"def": "Definition", "abbrev": "Abbreviation", "inductive": "Inductive type", "quot": "Quotient"}
 
 

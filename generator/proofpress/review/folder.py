@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 
 from proofpress.base.errors import InputError
+from proofpress.base.files import read_text
 from proofpress.document.view import Settings, View
 from proofpress.graph.query import parse
 from proofpress.graph.standing import Policy, Standing
@@ -27,10 +28,14 @@ class Configuration(msgspec.Struct, frozen=True, kw_only=True):
     roots: tuple[str, ...] = ()
     policy: Policy = msgspec.field(default_factory=Policy)
     document: Settings = msgspec.field(default_factory=Settings)
+    source_url: str = ""
+    """With `{commit}`, `{file}` and `{line}`, or a repository's address."""
     docs: dict[str, str] = {}
     """Where the library under each module prefix publishes its docs."""
 
     def __post_init__(self) -> None:
+        if self.source_url and not re.fullmatch(r"https?://\S+", self.source_url):
+            raise ValueError("source_url must be an address that starts with https://")
         for prefix, address in self.docs.items():
             if not re.fullmatch(r"https?://\S+", address):
                 raise ValueError(f"the docs of {prefix} must be an address that starts with https://")
@@ -45,6 +50,14 @@ class ReviewFolder:
     def configuration(self) -> Configuration:
         file = self.path / "proofpress.toml"
         return TomlFile(file).read(Configuration) if file.is_file() else Configuration()
+
+    def texts_in(self, folder: str) -> dict[str, str]:
+        """By file name."""
+        files = [file for file in sorted((self.path / folder).glob("[!.]*")) if not file.is_dir()]
+        for file in files:
+            if not file.resolve().is_relative_to(self.path.resolve()):
+                raise InputError(f"{file} leads out of the review folder. Put the file itself there.")
+        return {file.name: read_text(file) for file in files}
 
     def standing(self, logs: Logs | None = None) -> Standing:
         logs = logs or read_logs(self.path)
