@@ -125,6 +125,7 @@ if (figure) {
   });
   frame.addEventListener("dragstart", (event) => event.preventDefault());
   frame.addEventListener("click", (event) => {
+    if (event.target.closest(".remark")) return;
     event.preventDefault();
     const wasDragged = drag?.moved > 4, node = event.target.closest(".node"), cluster = event.target.closest(".cluster");
     drag = undefined;

@@ -81,6 +81,13 @@
   // A receipt never opens a page alone.
   if each.t == "p" and index + 1 < blocks.len() and blocks.at(index + 1).t == "summary" { block(sticky: true, par(inlines(each.inlines))) }
   else if each.t == "p" { par(inlines(each.inlines)) }
+  else if each.t == "figure" {
+    layout(room => block(width: 100%, breakable: false, spacing: 1em, align(center, {
+      let shrink = calc.min(1, (room.width.pt() - 4) / each.width, 450 / each.height)
+      box(stroke: 0.5pt + faint, inset: 1pt, image("/" + each.file, width: shrink * each.width * 1pt, alt: each.alt))
+      block(above: 0.6em, text(size: 0.85em, fill: faint, inlines(each.inlines)))
+    })))
+  }
   else if each.t == "summary" { par(text(size: 0.88em, fill: faint, inlines(each.inlines))) }
   else if each.t == "heading" { block(sticky: true, above: 1em, strong(inlines(each.inlines))) }
   else if each.t == "code" { listing(each.lines, size: each.size * 1pt) }
@@ -148,6 +155,7 @@
   listing(part.code, shaded: true, sticky: part.code.len() <= 8 and (part.assumptions, part.remarks) != (none, none))
   if part.assumptions != none { block(above: 0.55em, text(size: 0.9em, fill: alarm, hyphenate: false, words(part.assumptions))) }
   if part.remarks != none { block(above: 0.55em, text(size: 0.85em, fill: faint, emph(words(part.remarks)))) }
+  prose(part.after)
   if part.review != () { text(size: 0.92em, prose(part.review)) }
 }
 
@@ -201,5 +209,13 @@
 }
 
 #for part in data.parts {
-  if part.t == "entry" { entry(part) } else if part.t == "note" { v(0.9em, weak: true); prose(part.doc) } else { section(part) }
+  if part.t == "entry" { entry(part) } else if part.t == "note" { v(0.9em, weak: true); prose(part.doc) } else {
+    section(part)
+    if part.after != () { v(0.9em, weak: true); prose(part.after) }
+  }
+}
+
+#set par(justify: false)
+#for each in data.closing {
+  if each.t == "heading" { block(sticky: true, above: 2em, below: 0.9em, text(size: 1.15em, strong(inlines(each.inlines)))) } else { prose((each,)) }
 }

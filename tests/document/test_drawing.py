@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from proofpress.document.drawing import board_of_meaning, drawn, resting_on
+from proofpress.document.notes import Placement
 from proofpress.graph.model import BODY, PROOF
 from proofpress.graph.walks import closure
 from support.graphs import declared, graph_of
@@ -35,7 +36,7 @@ def test_a_label_fits_its_box_and_a_view_may_fold_a_cluster():
     graph = graph_of(
         declared("AVeryLongNameOfASpace.x"), declared("Other.y", {"AVeryLongNameOfASpace.x": BODY})
     )
-    low, high = drawn(graph, board_of_meaning(graph, graph.own), folded=["Other"]).root.inside
+    low, high = drawn(graph, board_of_meaning(graph, graph.own), Placement(), folded=["Other"]).root.inside
     assert (low.is_folded, high.is_folded) == (False, True)
     assert len(low.label) * 0.6 * 3.8 < low.width
     assert low.y > high.y + high.height

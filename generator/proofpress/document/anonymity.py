@@ -73,6 +73,10 @@ class Anonymiser:
         for place in document.places.values():
             place.url = place.url if place.url and self.text(place.url) == place.url else None
         for _, part in model.in_reading_order(document.items):
+            notes = part.notes if isinstance(part, model.Entry) else []
+            own = [] if isinstance(part, model.Resumption) else part.papers
+            for paper in (*own, *(each for note in notes for each in note.papers)):
+                paper.label = self.text(paper.label)
             if isinstance(part, model.Note):
                 part.by, part.id = self.aliases.get(part.by, ""), self._numbers.get(part.id, part.id)
             elif isinstance(part, model.Entry):

@@ -40,16 +40,16 @@ class Box:
     """The siblings that it uses, but for those that follow from others; and whether its meaning does."""
 
     def from_the_bottom(self) -> "list[Box]":
-        """Lowest first, and left to right where they are level to a tenth of a unit."""
-        return sorted(self.inside, key=lambda box: (-_tenths(box.y), _tenths(box.x)))
+        return sorted(self.inside, key=lambda box: height_order(box.x, box.y))
 
 
 Weight = tuple[int, int]
 """How many references two items have by statement or body, and how many in all."""
 
 
-def _tenths(value: float) -> float:
-    return (value * 10 + 0.5) // 1
+def height_order(x: float, y: float) -> tuple[float, float]:
+    """Lowest first, and left to right where they are level to a tenth of a unit."""
+    return -((y * 10 + 0.5) // 1), (x * 10 + 0.5) // 1
 
 
 def lay_out(

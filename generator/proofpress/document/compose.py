@@ -1,23 +1,26 @@
 """The documents of a view, which is its board read from the lowest item up, of a module and of a target."""
 
-import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from proofpress.base.digest import digest_of
 from proofpress.base.phrases import listed
 from proofpress.document import model
 from proofpress.document.anonymity import Anonymiser
 from proofpress.document.board import Box, lay_out
-from proofpress.document.clusters import EXTERNAL, Cluster, cluster_tree
+from proofpress.document.citations import Citations, Drawable
+from proofpress.document.clusters import Cluster, cluster_tree
 from proofpress.document.entries import Entries
 from proofpress.document.following import followed
 from proofpress.document.hindsight import Hindsight
-from proofpress.document.model import Document, EntryItem, Item, Note, NoteItem, Section, SectionItem
+from proofpress.document.model import Document, EntryItem, Item, Note, NoteItem, Section
+from proofpress.document.notes import Placement, attached, place
 from proofpress.document.opinions import Opinions
+from proofpress.document.outline import Outline
 from proofpress.document.report import Report
-from proofpress.document.view import Point, Settings, View
+from proofpress.document.view import Point, Prose, Settings, View
 from proofpress.graph.assessment import Assessment
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import MEANING, STANDARD_AXIOMS, ModuleProofs
@@ -71,6 +74,8 @@ class Composer:
     docs: Mapping[str, str] = field(default_factory=dict)
     """Where the libraries under each module prefix publish their docs."""
     source_url: str = ""
+    notes: Mapping[str, Prose] = field(default_factory=dict)
+    drawable: Drawable = field(default=bool)
     past: model.Past | None = None
     notice: str = ""
     plain: Mapping[str, str] = field(default_factory=dict)
@@ -110,8 +115,9 @@ class Composer:
         if absence:
             return self._document(info, [], entries, scope.counted, [*scope.gaps, absence])
         gaps = list(scope.gaps)
-        items = _outline(self.board(scope, gaps), entries, itertools.count(1), [], "")
-        document = self._document(info, items, entries, scope.counted, gaps)
+        board = self.board(scope, gaps)
+        outline = self._outline(entries, self.placement(scope, board))
+        document = self._document(info, outline.items(board), entries, scope.counted, gaps, outline=outline)
         omitted = self.graph.tcb(scope.printed) - self.graph.trusted - scope.printed
         document.head.omitted = self.graph.in_source_order(omitted)
         if scope.view_id == SCOPE:
@@ -133,7 +139,10 @@ class Composer:
         lead, items = report.lead(), report.items(len(assessment.members) <= MAX_DECLARATIONS)
         trusted = (self.graph.tcb([name]) & self.graph.trusted) - self.graph.own
         standing = self.graph.standing
-        document = self._document(info, items, entries, trusted, list(standing.damage), lead, assessment)
+        outline = self._annotate(items, entries)
+        document = self._document(
+            info, items, entries, trusted, list(standing.damage), lead, assessment, outline
+        )
         said = [each.id for member in assessment.members for each in standing.opinions.get(member.name, ())]
         return self._signed(
             document, {"review": digest_of(said, standing.policy, standing.trust)}, target=name
@@ -187,7 +196,27 @@ class Composer:
                 lined.append((each.line or float("inf"), EntryItem(entry)))
         items = [item for _, item in sorted(lined, key=lambda pair: pair[0])]
         info = model.ViewInfo(name, name, f"file({quoted(name)})", "module", [])
-        return self._document(info, items, entries, set(), [])
+        return self._document(info, items, entries, set(), [], outline=self._annotate(items, entries))
+
+    def placement(self, scope: Scope, board: Box) -> Placement:
+        tree = board.subject if isinstance(board.subject, Cluster) else Cluster("", "")
+        is_whole = parse(scope.view.scope) == Call("all")
+        return place(self.graph, self.notes, scope.view_id, is_whole, scope.printed, tree)
+
+    @cached_property
+    def attached(self) -> Placement:
+        """The notes that follow their declarations everywhere."""
+        return Placement(on=attached(self.graph, self.notes))
+
+    def _outline(self, entries: Entries, placement: Placement) -> Outline:
+        return Outline(Citations(entries, self.drawable, self.anonymiser is not None), self.notes, placement)
+
+    def _annotate(self, items: list[Item], entries: Entries) -> Outline:
+        outline = self._outline(entries, self.attached)
+        for _, part in model.in_reading_order(items):
+            if isinstance(part, model.Entry):
+                outline.annotated(part)
+        return outline
 
     def _signed(self, document: Document, inputs: dict[str, str], **subject: str) -> Document:
         """An anonymous one commits to no input that holds a name, since a guess could be checked."""
@@ -245,9 +274,13 @@ class Composer:
         gaps: list[str],
         lead: Sequence[model.Block] = (),
         report: Assessment | None = None,
+        outline: Outline | None = None,
     ) -> Document:
+        closing = outline.citations.closing() if outline else []
+        gaps += [*outline.placement.gaps, *outline.citations.gaps] if outline else []
         parts = [part for _, part in model.in_reading_order(items)]
         counts = Counter(map(type, parts))
+        attached_notes = sum(len(part.notes) for part in parts if isinstance(part, model.Entry))
         if uncut := sum(isinstance(part, model.Entry) and bool(part.code.text_cut) for part in parts):
             some = "One definition here" if uncut == 1 else f"{uncut:,} definitions here"
             gaps.append(f"{some} may show proofs: only those that the parser can tell from data are cut.")
@@ -257,8 +290,9 @@ class Composer:
             view=view,
             head=self._head(view.title, outside),
             items=items,
-            count=model.Count(counts[model.Entry], counts[Section], counts[Note]),
-            references=[],
+            count=model.Count(counts[model.Entry], counts[Section], counts[Note] + attached_notes),
+            references=outline.citations.references if outline else [],
+            closing=closing,
             gaps=gaps,
             places=dict(sorted(entries.places.items())),
             lead=list(lead),
@@ -287,30 +321,3 @@ def refusal(scope: Scope) -> str | None:
         count = f"{len(scope.printed):,} declarations, and a document holds at most {MAX_DECLARATIONS:,}"
         return f"The scope holds {count}. Narrow it."
     return None
-
-
-def _outline(box: Box, entries: Entries, numbers: Iterator[int], path: list[int], above: str) -> list[Item]:
-    """`path` numbers the section that the box is, and `above` is its title."""
-    inside = box.from_the_bottom()
-    if not path:
-        # Declarations outside every section could not be told from the last one's.
-        inside.sort(key=lambda item: isinstance(item.subject, Cluster))
-    items: list[Item] = []
-    sections = itertools.count(1)
-    for item in inside:
-        if isinstance(item.subject, str):
-            items.append(EntryItem(entries.entry(item.subject, next(numbers))))
-            continue
-        key, here = item.subject.key, [*path, next(sections)]
-        title = "Outside the project" if key == EXTERNAL else item.subject.label
-        title = f"{above}.{title}" if len(here) > 4 else title
-        section = Section(
-            id=f"section:{key}",
-            key=key,
-            title=title,
-            level=min(len(here), 4),
-            number=".".join(map(str, here)) if len(here) <= 3 else "",
-            items=_outline(item, entries, numbers, here, title),
-        )
-        items.append(SectionItem(section))
-    return items

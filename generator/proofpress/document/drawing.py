@@ -10,6 +10,7 @@ from proofpress.document.dossier import MARKS
 from proofpress.document.edges import path_between
 from proofpress.document.elision import code_of
 from proofpress.document.entries import short_name
+from proofpress.document.notes import Placement
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import BODY
 from proofpress.graph.names import components
@@ -49,6 +50,8 @@ class Shape:
     """The paths between the shapes inside, and whether each carries meaning."""
     count: int = 1
     is_folded: bool = False
+    notes: list[tuple[str, float, float]] = field(default_factory=list)
+    """The anchor of each, and where its mark is."""
 
     @property
     def folded_size(self) -> float:
@@ -93,7 +96,9 @@ def board_of_meaning(graph: Graph, names: Collection[str], is_flat: bool = False
     return lay_out(graph, tree, {}, {}, uses)
 
 
-def drawn(graph: Graph, board: Box, folded: Collection[str] = (), keys: Collection[str] = ()) -> Drawing:
+def drawn(
+    graph: Graph, board: Box, notes: Placement, folded: Collection[str] = (), keys: Collection[str] = ()
+) -> Drawing:
     standing, numbers = graph.standing, count()
     has_status = bool(standing.opinions or standing.targets)
 
@@ -111,6 +116,7 @@ def drawn(graph: Graph, board: Box, folded: Collection[str] = (), keys: Collecti
             status=status,
             mark=MARKS[status][0] if status else "",
             is_key=name in keys,
+            notes=[(name, x - box.width / 2, y - _DRAWN_HEIGHT / 2)] * bool(notes.on.get(name)),
         )
 
     def shape(box: Box, x: float, y: float) -> Shape:
@@ -140,6 +146,11 @@ def drawn(graph: Graph, board: Box, folded: Collection[str] = (), keys: Collecti
                 for b, means in a.uses.items()
             ],
             count=total,
+            notes=[
+                (f"note:{note}", x + _within(at[0], width), y + _within(at[1], height))
+                for number, (note, where) in enumerate(notes.within.get(box.subject.key, ()))
+                for at in [where or (5 * number + 3 - width / 2, height)]
+            ],
             is_folded=box.subject.key in folded,
         )
 
@@ -169,6 +180,11 @@ def _links(graph: Graph, root: Shape) -> dict[str, object]:
         "keys": {numbers[name]: numbered(keys[name]) for name in numbers if name in keys},
         "former": sorted((old, numbers[new]) for old, new in graph.standing.former.items() if new in numbers),
     }
+
+
+def _within(offset: float, extent: float) -> float:
+    """A note's mark stays inside its cluster, which does not grow for it."""
+    return max(3 - extent / 2, min(extent / 2 - 3, offset))
 
 
 def _fitted(label: str, room: int) -> str:

@@ -23,8 +23,8 @@ def followed(view: View, graph: Graph) -> View:
         return name if graph.find(name) else graph.follow(name) or name
 
     renamers = dict.fromkeys(_NAMING, declaration) | {
-        "ns": partial(_namespace, graph),
-        "file": partial(_module, graph),
+        "ns": partial(namespace_now, graph),
+        "file": partial(module_now, graph),
     }
     cluster = renamers["file" if view.clustering == "module" else "ns"]
     query = parse(view.scope)
@@ -57,12 +57,14 @@ def named_in(view: View) -> set[str]:
     return {*view.pins, *words(parse(view.scope))}
 
 
-def _namespace(graph: Graph, prefix: str) -> str:
-    is_there = any(is_under(each.plain_name, prefix) for each in graph.declarations.values())
+def namespace_now(graph: Graph, prefix: str) -> str:
+    is_there = not graph.standing.former or any(
+        is_under(each.plain_name, prefix) for each in graph.declarations.values()
+    )
     return prefix if is_there else moved_prefix(prefix, graph.standing.former) or prefix
 
 
-def _module(graph: Graph, prefix: str) -> str:
+def module_now(graph: Graph, prefix: str) -> str:
     is_there = any(is_under(name, prefix) for name in graph.modules)
     return prefix if is_there else moved_prefix(prefix, graph.standing.former_modules) or prefix
 

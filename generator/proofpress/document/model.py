@@ -9,6 +9,7 @@ from proofpress.document.view import Clustering, Settings
 from proofpress.graph.assessment import Assessment
 from proofpress.graph.lexer import Token
 from proofpress.graph.model import Commit
+from proofpress.graph.records import Region
 
 Tone = Literal["", "good", "warning", "bad"]
 
@@ -134,7 +135,15 @@ class Fold(_Tagged, tag="fold"):
     is_open: bool = False
 
 
-Block = Paragraph | Heading | Listing | Formula | Bullets | Quote | Table | Rule | Field | Fold
+class Figure(_Tagged, tag="figure"):
+    ref: int
+    file: str
+    caption: list[Inline]
+    page: int | None = None
+    region: Region | None = None
+
+
+Block = Figure | Paragraph | Heading | Listing | Formula | Bullets | Quote | Table | Rule | Field | Fold
 
 
 class OpinionInfo(_Node, kw_only=True):
@@ -156,6 +165,23 @@ class OpinionInfo(_Node, kw_only=True):
     """What differs from what its author saw."""
     badges: dict[str, str] = {}
     """By the field of its receipt."""
+
+
+class Paper(_Node, kw_only=True):
+    label: str
+    page: int | None = None
+    ref: int
+
+
+class Reference(_Node, kw_only=True):
+    n: int
+    sha: str
+    title: str
+    type: str
+    pages: int | None = None
+    url: str | None = None
+    copy: str | None = None
+    """Its path in a site, if it is marked for publishing."""
 
 
 class Neighbours(_Node):
@@ -189,6 +215,9 @@ class Entry(_Node, kw_only=True):
     command: str | None = None
     """That approves this version."""
     status: str | None = None
+    papers: list[Paper] = []
+    figures: list[Figure] = []
+    notes: "list[Note]" = []
     source_url: str | None = None
     uses: "Neighbours | None" = None
     used_by: "Neighbours | None" = None
@@ -205,6 +234,8 @@ class Note(_Node, kw_only=True):
     at: str = ""
     by: str = ""
     about: list[str] = []
+    papers: list[Paper] = []
+    figures: list[Figure] = []
 
 
 class Section(_Node, kw_only=True):
@@ -214,6 +245,8 @@ class Section(_Node, kw_only=True):
     level: int
     items: "list[Item]"
     number: str = ""
+    papers: list[Paper] = []
+    figures: list[Figure] = []
 
 
 class EntryItem(_Tagged, tag="decl"):
@@ -338,12 +371,14 @@ class Document(_Node, kw_only=True):
     head: Head
     items: list[Item]
     count: Count
-    references: list[None]
+    references: list[Reference]
     gaps: list[str]
     """What is missing from it, and why."""
     places: dict[str, Place]
     lead: list[Block] = []
     """What stands before the head card."""
+    closing: list[Block] = []
+    """The papers' numbering, and the references."""
     report: Assessment | None = None
     receipt: Receipt | None = None
 
@@ -372,19 +407,34 @@ def in_reading_order(items: list[Item], within: Section | None = None) -> Iterat
         interrupted = isinstance(item, SectionItem)
 
 
+def blocks_after(part: Entry | Note | Section) -> list[Block]:
+    """What follows a heading or a declaration's code; of a note, all of it."""
+    cited = [
+        f"{paper.label}{' in ' * bool(paper.label)}[{paper.ref}]" + f", page {paper.page}" * bool(paper.page)
+        for paper in part.papers
+    ]
+    citation: list[Block] = [Paragraph([Inline("em", f"See {'; '.join(cited)}.")])] if cited else []
+    if isinstance(part, Note):
+        return [*(part.text or []), *part.figures, *citation]
+    notes = part.notes if isinstance(part, Entry) else []
+    return [*citation, *part.figures, *(block for note in notes for block in blocks_after(note))]
+
+
 def prose_of(document: Document) -> Iterator[Block]:
     """Every block of it, nested ones too."""
-    pending = list(document.lead)
+    pending = [*document.lead, *document.closing]
     for _, part in in_reading_order(document.items):
         if isinstance(part, Entry):
             pending += [*(part.doc or []), *part.review]
-        elif isinstance(part, Note):
-            pending += part.text or []
+        if not isinstance(part, Resumption):
+            pending += blocks_after(part)
     while pending:
         block = pending.pop()
         yield block
         if isinstance(block, Quote | Field):
             pending += block.blocks
+        elif isinstance(block, Figure):
+            pending.append(Paragraph(block.caption))
         elif isinstance(block, Fold):
             pending += [Paragraph(block.summary), *block.blocks]
         elif isinstance(block, Bullets):

@@ -11,7 +11,9 @@ from proofpress.document.comparison import Diff, TargetChange
 from proofpress.graph.model import Commit
 from proofpress.graph.records import (
     ArchiveMark,
+    FileMark,
     KeyMark,
+    LinkMark,
     Move,
     Opinion,
     Record,
@@ -78,6 +80,7 @@ class Lost(Struct, kw_only=True):
     said: list[Event]
     views: list[str]
     """Those that pin it or name it in their scope."""
+    notes: list[str]
     text: str = ""
     suggestions: list[Suggestion] = []
 
@@ -131,6 +134,10 @@ def _deed(record: Record) -> str:
             return f"{'trusted' if record.on else 'stopped trusting'} `{record.prefix}`"
         case ArchiveMark():
             return f"{'archived' if record.on else 'restored'} what was said of `{record.name}`"
+        case FileMark():
+            return f"{'published' if record.publish else 'shelved'} a file of the library"
+        case LinkMark():
+            return f"{'linked' if record.on else 'unlinked'} a file of the library and `{record.name}`"
         case Move(on=True):
             along = f", and {counted(len(record.renames) - 1, 'rename')} with it" * (len(record.renames) > 1)
             return f"moved what was said of `{record.name}` to `{record.to}`{along}"
@@ -202,6 +209,8 @@ def lost_sentences(lost: Lost) -> Iterator[str]:
         yield "This build does not read all of its module, so it may still be there."
     if lost.views:
         yield f"These views name it: {listed(lost.views, MOST_NAMED)}."
+    if lost.notes:
+        yield f"These notes are on it: {listed(lost.notes, MOST_NAMED)}."
     yield from map(suggestion_words, lost.suggestions)
 
 

@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from proofpress.graph.records import Region
+
 Point = tuple[float, float]
 Clustering = Literal["namespace", "module"]
 
@@ -29,6 +31,46 @@ class View(Struct, frozen=True, kw_only=True):
         for name, point in (self.pins | self.cluster_pins).items():
             if not all(abs(value) <= MAX_PIN for value in point):
                 raise ValueError(f"the pin of {name} must lie within {MAX_PIN:,.0f} of the centre")
+
+
+class Carried(Struct, frozen=True, kw_only=True):
+    """A file of the library that a note shows or cites."""
+
+    file: str
+    """The start of its hash."""
+    page: int | None = None
+    region: Region | None = None
+
+    def __post_init__(self) -> None:
+        check_place(self.page, self.region)
+
+
+class Prose(Struct, frozen=True, kw_only=True):
+    """A note, and where it stands."""
+
+    declaration: str = ""
+    cluster: str = ""
+    at: Point | None = None
+    """From the centre of its cluster."""
+    view: str = ""
+    """The only one that shows it."""
+    files: tuple[Carried, ...] = ()
+    by: str = ""
+    agent: bool = False
+    text: str = ""
+
+    def __post_init__(self) -> None:
+        if self.declaration and self.cluster:
+            raise ValueError("a note stands on a declaration or in a cluster, not both")
+        if not all(abs(value) <= MAX_PIN for value in self.at or ()):
+            raise ValueError(f"a note must lie within {MAX_PIN:,.0f} of the centre")
+
+
+def check_place(page: int | None, region: Region | None) -> None:
+    if page is not None and page < 1:
+        raise ValueError("pages are counted from 1")
+    if region and not (0 <= region[0] < region[2] <= 1 and 0 <= region[1] < region[3] <= 1):
+        raise ValueError("a region is left, top, right and bottom, each from 0 to 1")
 
 
 class Settings(Struct, frozen=True, kw_only=True, rename="camel"):

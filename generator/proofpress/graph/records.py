@@ -103,8 +103,37 @@ class Move(_Record, frozen=True, tag="move"):
     """If `to` is new, this pair and those that it makes sure. References to these follow too."""
 
 
+FileType = Literal["pdf", "png", "jpeg", "gif", "webp"]
+Region = tuple[float, float, float, float]
+"""Left, top, right and bottom, from 0 to 1."""
+
+
+class FileMark(_Record, frozen=True, tag="file"):
+    """A paper or an image of the library."""
+
+    sha: str
+    title: str
+    type: FileType
+    pages: int = 1
+    url: str = ""
+    publish: bool = False
+    """Whether a site may hold a copy of it."""
+
+
+class LinkMark(_Record, frozen=True, tag="link"):
+    """Ties a declaration or a namespace to a place in a file of the library."""
+
+    name: str
+    sha: str
+    on: bool
+    is_namespace: bool = False
+    label: str = ""
+    page: int | None = None
+    region: Region | None = None
+
+
 Mark = TargetMark | KeyMark | TrustMark | ArchiveMark | Move
-Record = Opinion | Withdrawal | Mark
+Record = Opinion | Withdrawal | Mark | FileMark | LinkMark
 
 
 def subject_of(record: Record) -> tuple[object, ...]:
@@ -118,6 +147,10 @@ def subject_of(record: Record) -> tuple[object, ...]:
             return "trust", record.prefix
         case ArchiveMark():
             return "archive", record.name
+        case FileMark():
+            return "file", record.sha
+        case LinkMark():
+            return "link", record.is_namespace, record.name, record.sha, record.label
         case Move():
             return "move", record.name, record.to
     return "opinion", record.name, record.author.identity

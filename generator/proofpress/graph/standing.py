@@ -12,7 +12,9 @@ from proofpress.graph.names import is_under
 from proofpress.graph.records import (
     ArchiveMark,
     Author,
+    FileMark,
     KeyMark,
+    LinkMark,
     Mark,
     Move,
     Opinion,
@@ -100,6 +102,8 @@ class Standing:
     """All of them, oldest first, those replaced too."""
     damage: Sequence[str] = ()
     """Each line of a log that could not be read."""
+    files: Mapping[str, FileMark] = field(default_factory=dict)
+    links: Sequence[LinkMark] = ()
     archived: Collection[str] = ()
     moves: Sequence[Move] = ()
     written: Mapping[str, Record] = field(default_factory=dict)

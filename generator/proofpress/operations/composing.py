@@ -53,6 +53,8 @@ def composer_for(
         authors=about.authors,
         notice=about.notice,
         docs=about.docs,
+        notes=project.review.notes,
+        drawable=lambda figure: project.shelf.picture(figure) is not None,
         source_url=_source_pattern(project, about.source_url),
         past=loaded.past,
         anonymiser=_anonymiser(project, loaded.graph) if anonymous else None,
@@ -74,6 +76,7 @@ def _anonymiser(project: Project, graph: Graph) -> Anonymiser:
     people = {
         *project.review.configuration.authors,
         *committers(folder),
+        *(note.by for note in project.review.notes.values()),
         *legible_authors(project.review.path),
     }
     seen = set(graph.build.digests)

@@ -6,7 +6,7 @@ from proofpress.document.entries import Entries
 from proofpress.document.following import followed, named_in
 from proofpress.document.timeline import Event, Lost, event_of
 from proofpress.graph.graph import Graph
-from proofpress.graph.records import KeyMark, Opinion, TargetMark
+from proofpress.graph.records import KeyMark, LinkMark, Opinion, TargetMark
 from proofpress.graph.renames import Likely, read_in
 from proofpress.operations.project import Loaded, Project
 from proofpress.review.kept import Record
@@ -25,6 +25,10 @@ def lost_in(project: Project, loaded: Loaded) -> list[Lost]:
     for view_id, view in project.review.views.items():
         for name in sorted(named_in(followed(view, graph))) if not view.build else ():
             views[name] += [view_id] * (name in vanished and not graph.find(name))
+    notes: dict[str, list[str]] = defaultdict(list)
+    for note_id, note in project.review.notes.items():
+        if note.declaration and not graph.follow(note.declaration):
+            notes[note.declaration].append(note_id)
     found = [
         Lost(
             name=name,
@@ -34,8 +38,9 @@ def lost_in(project: Project, loaded: Loaded) -> list[Lost]:
             is_target=name in graph.standing.targets,
             said=said.get(name, []),
             views=views[name],
+            notes=notes[name],
         )
-        for name in sorted({*said, *(name for name in views if views[name])})
+        for name in sorted({*said, *notes, *(name for name in views if views[name])})
     ]
     for build in dict.fromkeys(each.last_build for each in found if each.last_build):
         group = [each for each in found if each.last_build == build]
@@ -49,14 +54,17 @@ def gone_from(graph: Graph) -> set[str]:
     keys = (name for marked in standing.keys.values() for name in marked)
     # One that left for a library is accounted for.
     judged = standing.opinions.keys() - standing.former
-    return {*judged, *standing.targets, *keys} - graph.declarations.keys()
+    linked = (link.name for link in standing.links if not link.is_namespace)
+    return {*judged, *standing.targets, *keys, *linked} - graph.declarations.keys()
 
 
 def _said(graph: Graph) -> dict[str, list[Event]]:
     standing, gone = graph.standing, gone_from(graph)
     said = defaultdict(list)
     for record in in_force(standing.records) if gone else ():
-        is_on = isinstance(record, Opinion) or (isinstance(record, TargetMark | KeyMark) and record.on)
+        is_on = isinstance(record, Opinion) or (
+            isinstance(record, TargetMark | KeyMark | LinkMark) and record.on
+        )
         if is_on and (name := getattr(record, "name", "")) in gone:
             said[name].append(event_of(standing, record))
     return said

@@ -24,6 +24,7 @@ from proofpress.lean.plain import plain_forms
 from proofpress.lean.toolchain import NoLeanError, NotCompiledError
 from proofpress.lean.workspace import Workspace
 from proofpress.publish.design import Design
+from proofpress.publish.shelf import Shelf
 from proofpress.review.binding import Binding
 from proofpress.review.folder import ReviewFolder
 from proofpress.review.kept import Inputs, KeptBuilds, Record
@@ -88,6 +89,10 @@ class Project:
         self.roots = sorted(set(roots or self.review.configuration.roots))
         self.chosen_roots = roots
 
+    def afresh(self) -> "Project":
+        """Once its review has changed."""
+        return Project(self.folder, self.review.path, self.chosen_roots)
+
     @cached_property
     def standing(self) -> Standing:
         """As the logs have it, with the names that they use. That of a loaded graph follows renames."""
@@ -95,10 +100,12 @@ class Project:
 
     @cached_property
     def design(self) -> Design:
-        styles = {
-            name: text for name, text in self.review.texts_in("styles").items() if name.endswith(".css")
-        }
-        return Design(self.review.texts_in("templates"), styles)
+        review = self.review
+        return Design(review.texts_in("templates"), review.texts_in("styles", ".css"), self.shelf)
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        return Shelf(self.review.path / "library")
 
     def compiled(self, trust: Trust | None = None) -> Loaded:
         """What `lake build` left, and nothing else. `trust` decides which libraries are read."""

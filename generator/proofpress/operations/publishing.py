@@ -77,6 +77,7 @@ def origin_of(project: Project, loaded: Loaded, options: Options) -> Origin:
             "review": digest_of([record.id for record in standing.records], standing.damage),
             "configuration": digest_of(review.configuration),
             "views": digest_of(review.views),
+            "notes": digest_of(review.notes),
             "kept builds": digest_of(sorted(project.kept.records)),
         }
     commit = None if options.anonymous else loaded.graph.build.commit
@@ -111,7 +112,7 @@ def build_site(
     anonymous: bool = False,
 ) -> None:
     """With no engine there are no PDFs."""
-    project.review.views  # noqa: B018 - a mistake in a view is reported before Lean is started.
+    project.review.views, project.review.notes  # noqa: B018 - a mistake in one is reported before Lean is started.
     loaded = project.current()
     options = Options(settings=settings, engine=engine, anonymous=anonymous)
     site = site_of(project, loaded, origin_of(project, loaded, options))

@@ -99,6 +99,12 @@ def _records(project: Project) -> Iterator[Item]:
             if damage
             else Item(f"builds/{name}.json", "verified")
         )
+    for sha in standing.files:
+        yield (
+            Item(f"library/{sha}", "verified")
+            if project.shelf.contents(sha)
+            else _damaged(f"library/{sha}", "unreadable")
+        )
     auditor = Auditor(kept, standing.records)
     for each in standing.records:
         if isinstance(each, Opinion):

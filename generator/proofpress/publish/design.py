@@ -11,6 +11,7 @@ from proofpress.base.files import read_text
 from proofpress.document import model
 from proofpress.publish import wording
 from proofpress.publish.resources import STYLES, TEMPLATES, design_digest
+from proofpress.publish.shelf import Shelf
 
 if TYPE_CHECKING:
     import jinja2
@@ -21,6 +22,8 @@ class Design:
     templates: Mapping[str, str] = field(default_factory=dict)
     styles: Mapping[str, str] = field(default_factory=dict)
     """Both by file name. A style sheet that replaces none is added after the others."""
+    shelf: Shelf = field(default_factory=lambda: Shelf(None))
+    """Where figures come from."""
 
     @property
     def overrides(self) -> str:

@@ -15,11 +15,12 @@ from proofpress.publish.addresses import anchor, fragment
 from proofpress.publish.design import DEFAULT, Design
 from proofpress.publish.formulas import formulas_of
 from proofpress.publish.lettering import FIELD_DEPTH, Lettering, Line, Run, breakable, fitted
+from proofpress.publish.shelf import Shelf
 
 Publisher = Callable[[str, bytes], str]
 """Makes a file available to a page under some name, and gives its address."""
 
-_MEDIA_TYPES = {"svg": "image/svg+xml", "woff2": "font/woff2"}
+_MEDIA_TYPES = {"svg": "image/svg+xml", "woff2": "font/woff2", "png": "image/png", "jpeg": "image/jpeg"}
 _EDITS = {"removed": "del", "added": "ins"}
 _CLASSES = {
     "keyword": "k",
@@ -53,7 +54,7 @@ def style_sheet(characters: Iterable[str], publish: Publisher, design: Design, *
 
 def standalone_html(document: Document, design: Design = DEFAULT, for_paper: bool = False) -> str:
     """One file that needs no other."""
-    writer = HtmlWriter(document, Lettering(document.settings if for_paper else None), embedded)
+    writer = HtmlWriter(document, Lettering(document.settings if for_paper else None), embedded, design.shelf)
     page = functools.partial(
         design.render, "view.html", document=document, html=writer, site=None, for_paper=for_paper
     )
@@ -69,11 +70,13 @@ class HtmlWriter:
         document: Document,
         lettering: Lettering,
         publish: Publisher,
+        shelf: Shelf,
         pages: Mapping[str, str] | None = None,
     ) -> None:
         self.document = document
         self.lettering = lettering
         self.publish = publish
+        self.shelf = shelf
         self.pages = pages or {}
         self.formulas = formulas_of(document)
         self.pictured: dict[str, tuple[str, float, float]] = {}
@@ -159,6 +162,8 @@ class HtmlWriter:
                 inside = self.blocks(block.blocks, level, depth + FIELD_DEPTH)
                 label = f'<dt class="{block.tone}">' if block.tone else "<dt>"
                 return f'<dl class="field"{anchored}>{label}{escape(block.label)}</dt><dd>{inside}</dd></dl>'
+            case model.Figure():
+                return self._figure(block)
             case model.Fold() if self.lettering.paper:
                 return f'<p class="summary">{self.inlines(block.summary)}</p>'
             case model.Fold():
@@ -190,6 +195,19 @@ class HtmlWriter:
                 table = f"<table{style}><thead>{header}</thead><tbody>{''.join(rows)}</tbody></table>"
                 return f'<div class="table">{table}</div>'
         return "<hr>"
+
+    def _figure(self, figure: model.Figure) -> str:
+        caption = self.inlines(figure.caption)
+        if (picture := self.shelf.picture(figure)) is None:
+            return f"<p>{caption}</p>"
+        address = self.publish(f"figure-{digest(picture.data)[:16]}.{picture.suffix}", picture.data)
+        alt = escape("A picture: " + "".join(each.s for each in figure.caption))
+        size = f'width="{picture.width * 4 / 3:.0f}" height="{picture.height * 4 / 3:.0f}"'
+        image = f'<img src="{address}" alt="{alt}" {size}>'
+        return f'<figure class="picture">{image}<figcaption>{caption}</figcaption></figure>'
+
+    def after(self, part: Entry | model.Note | model.Section, level: int) -> Markup:
+        return self.blocks(model.blocks_after(part), level)
 
     def _row(self, row: list[list[Inline]], sides: list[str], tag: str) -> str:
         cells = (

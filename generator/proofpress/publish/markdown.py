@@ -87,6 +87,7 @@ class _Writer:
             )
         for level, part in self.parts:
             yield from self.part(level, part)
+        yield from map(self.block, document.closing)
 
     @staticmethod
     def label(part: Section | Entry) -> str:
@@ -101,6 +102,7 @@ class _Writer:
     def part(self, level: int, part: Part) -> Iterator[str]:
         if isinstance(part, Section):
             yield self.heading(part.level + 1, part.id, self.label(part))
+            yield from map(self.block, model.blocks_after(part))
         elif isinstance(part, Entry):
             yield self.heading(level + 2, part.id, f"{wording.caption(part)}: {_span(part.name)}")
             yield from (self.block(block) for block in part.doc or [])
@@ -108,11 +110,11 @@ class _Writer:
             if assumptions := wording.assumptions(part):
                 yield f"**{_text(assumptions)}**"
             yield self.paragraph(" ".join([*map(_text, part.remarks), _span(part.location)]))
-            yield from map(self.block, part.review)
+            yield from map(self.block, [*model.blocks_after(part), *part.review])
             if part.command:
                 yield f"**To approve:** {_span(part.command)}"
         elif isinstance(part, Note):
-            yield from (self.block(block) for block in part.text or [])
+            yield from map(self.block, model.blocks_after(part))
         else:
             yield f"{'#' * (part.section.level + 1)} {self.label(part.section)} (continued)"
 
@@ -134,6 +136,8 @@ class _Writer:
         match block:
             case model.Paragraph():
                 return self.paragraph(self.inlines(block.inl))
+            case model.Figure():
+                return f"*Figure:* {self.inlines(block.caption)}"
             case model.Fold():
                 return self.paragraph(self.inlines(block.summary))
             case model.Heading():

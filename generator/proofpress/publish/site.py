@@ -9,6 +9,7 @@ from proofpress.base.phrases import counted
 from proofpress.base.progress import step
 from proofpress.document import model
 from proofpress.document.chronicle import Chronicle
+from proofpress.document.citations import copy_of
 from proofpress.document.compose import MAX_DECLARATIONS, Composer, Scope
 from proofpress.document.drawing import board_of_meaning, drawn
 from proofpress.document.model import Document
@@ -87,6 +88,7 @@ class Site:
         self._files: dict[str, bytes] = {}
         self._characters: set[str] = set()
         self._formulas: dict[str, object] = {}
+        self._copied = self._copies()
 
     def files(self) -> Mapping[str, bytes]:
         modules = {}
@@ -109,6 +111,7 @@ class Site:
         front_page = partial(self._front_page, targets, views, modules, self._history_pages())
         # The fonts hold the letters of every page, and the fingerprint is a hash of the fonts too.
         front_page(string.hexdigits)
+        self._files |= self._copied
         self._characters.update(self._script())
         sheet = style_sheet(self._characters, self._publisher(""), self.design, "screen.css", "board.css")
         self._files["assets/site.css"] = sheet.encode()
@@ -121,6 +124,10 @@ class Site:
             self._files[f"assets/{licence.name}"] = licence.read_bytes()
         front_page(receipt_for(self.origin, self._files).fingerprint)
         return self._files | {RECEIPT: encoded(receipt_for(self.origin, self._files))}
+
+    def _copies(self) -> dict[str, bytes]:
+        files = self.composer.graph.standing.files.values() if not self.composer.anonymiser else ()
+        return {copy_of(f): data for f in files if f.publish and (data := self.design.shelf.contents(f.sha))}
 
     def _script(self) -> str:
         """One file, since a page on a disk may import no module. The others see the first part."""
@@ -165,8 +172,11 @@ class Site:
             # The module pages are those of the present build.
             if not document.head.past
         }
-        writer = HtmlWriter(document, Lettering(), self._publisher(f"{root}assets/"), pages)
+        writer = HtmlWriter(
+            document, Lettering(), self._publisher(f"{root}assets/"), self.design.shelf, pages
+        )
         site: dict[str, object] = {"root": root, "title": self.composer.project_title}
+        site["copies"] = self._copied
         site |= {"has_targets": bool(self.targets), "has_history": self.has_history}
         page = self.design.render(
             template, document=document, html=writer, site=site, for_paper=False, **values
@@ -211,7 +221,10 @@ class Site:
         document = composer.view_document(view.scope, view.absence)
         self.gaps += [f"view {document.view.id}: {gap}" for gap in document.gaps]
         if not view.absence:
-            drawing = drawn(composer.graph, composer.board(view.scope, []), view.scope.view.fold)
+            boxes = composer.board(view.scope, [])
+            drawing = drawn(
+                composer.graph, boxes, composer.placement(view.scope, boxes), view.scope.view.fold
+            )
             board = Board("The board", drawing, "kind", self.design)
         downloads = self._document_pages(document, stem, board, bool(view.absence))
         is_whole = document.view.scope == "all" and not view.scope.view.title
@@ -225,7 +238,10 @@ class Site:
 
         def board(title: str, names: set[str], is_flat: bool = False) -> Board:
             return Board(
-                title, drawn(graph, board_of_meaning(graph, names, is_flat), keys=keys), "status", self.design
+                title,
+                drawn(graph, board_of_meaning(graph, names, is_flat), self.composer.attached, keys=keys),
+                "status",
+                self.design,
             )
 
         is_drawn = target.name in read and len(read) <= MAX_DECLARATIONS

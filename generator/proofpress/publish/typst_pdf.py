@@ -7,12 +7,14 @@ from proofpress.publish import wording
 from proofpress.publish.design import Design
 from proofpress.publish.formulas import formulas_of
 from proofpress.publish.lettering import FIELD_DEPTH, Lettering, breakable, fitted
+from proofpress.publish.shelf import Shelf
 from proofpress.publish.typesetter import TypesettingError, typeset
 
 
 def typst_pdf(document: Document, design: Design) -> bytes:
+    preparer = _Preparer(document, design.shelf)
     try:
-        return typeset(design.source("document.typ"), _Preparer(document).data(), "pdf")[0]
+        return typeset(design.source("document.typ"), preparer.data(), "pdf", preparer.pictures)[0]
     except TypesettingError as error:
         if "document.typ" not in design.templates:
             raise
@@ -20,7 +22,9 @@ def typst_pdf(document: Document, design: Design) -> bytes:
 
 
 class _Preparer:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, shelf: Shelf) -> None:
+        self.shelf = shelf
+        self.pictures: dict[str, bytes] = {}
         self.document = document
         self.lettering = Lettering(document.settings)
         self.formulas = formulas_of(document)
@@ -47,6 +51,7 @@ class _Preparer:
             ],
             "notice": self.prose(document.head.notice) if document.head.notice else None,
             "lead": self.blocks(document.lead),
+            "closing": self.blocks(document.closing),
             "gaps": [self.prose(gap) for gap in document.gaps],
             "contents": [self.contents_line(depth, part) for depth, part in wording.contents(document)],
             "parts": [self.part(level, part) for level, part in self.parts],
@@ -79,10 +84,11 @@ class _Preparer:
                 + self.lines(part.code),
                 "assumptions": self.prose(text) if (text := wording.assumptions(part)) else None,
                 "remarks": self.prose(" ".join(part.remarks)) if part.remarks else None,
+                "after": self.blocks(model.blocks_after(part)),
                 "review": self.blocks([*part.review]),
             }
         if isinstance(part, Note):
-            return {"t": "note", "doc": self.blocks(part.text or [])}
+            return {"t": "note", "doc": self.blocks(model.blocks_after(part))}
         section = part if isinstance(part, Section) else part.section
         return {
             "t": "section" if section is part else "resumption",
@@ -90,6 +96,7 @@ class _Preparer:
             "label": self.labels[section.id],
             "number": section.number,
             "title": self.prose(section.title),
+            "after": self.blocks(model.blocks_after(section) if section is part else []),
         }
 
     def lines(self, code: Code, faint: bool = False) -> list[object]:
@@ -111,6 +118,14 @@ class _Preparer:
         match block:
             case model.Paragraph():
                 return {"t": "p", "inlines": self.inlines(block.inl)}
+            case model.Figure() if picture := self.shelf.picture(block):
+                name = f"{len(self.pictures)}.{picture.suffix}"
+                self.pictures[name] = picture.data
+                shown = {"file": name, "width": picture.width, "height": picture.height}
+                alt = "".join(each.s for each in block.caption)
+                return {"t": "figure", "inlines": self.inlines(block.caption), "alt": alt, **shown}
+            case model.Figure():
+                return {"t": "p", "inlines": self.inlines(block.caption)}
             case model.Fold():
                 return {"t": "summary", "inlines": self.inlines(block.summary)}
             case model.Heading():

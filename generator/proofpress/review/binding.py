@@ -7,7 +7,7 @@ from msgspec.structs import replace as changed
 from proofpress.graph.graph import Graph
 from proofpress.graph.library import Library
 from proofpress.graph.model import Build, version_of
-from proofpress.graph.records import KeyMark, Move, Opinion, Record, TrustMark
+from proofpress.graph.records import FileMark, KeyMark, LinkMark, Move, Opinion, Record, TrustMark
 from proofpress.graph.standing import Standing
 from proofpress.review.drift import Drift
 from proofpress.review.kept import KeptBuilds
@@ -34,7 +34,9 @@ class Binding:
         )
 
     def _carried(self, record: Record) -> Record:
-        if isinstance(record, TrustMark | Move):
+        if isinstance(record, TrustMark | Move | FileMark) or (
+            isinstance(record, LinkMark) and record.is_namespace
+        ):
             return record
         now = {"name": self.succession.subject(record.name, record.build)}
         if isinstance(record, KeyMark):

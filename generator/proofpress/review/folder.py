@@ -10,10 +10,11 @@ import msgspec
 
 from proofpress.base.errors import InputError
 from proofpress.base.files import read_text
-from proofpress.document.view import Settings, View
+from proofpress.document.view import Prose, Settings, View
 from proofpress.graph.query import parse
 from proofpress.graph.standing import Policy, Standing
 from proofpress.review.logs import Logs, read_logs
+from proofpress.review.notes import note_from
 from proofpress.review.replay import replay
 from proofpress.review.typed_toml import TomlFile
 
@@ -51,13 +52,26 @@ class ReviewFolder:
         file = self.path / "proofpress.toml"
         return TomlFile(file).read(Configuration) if file.is_file() else Configuration()
 
-    def texts_in(self, folder: str) -> dict[str, str]:
+    def texts_in(self, folder: str, suffix: str = "") -> dict[str, str]:
         """By file name."""
-        files = [file for file in sorted((self.path / folder).glob("[!.]*")) if not file.is_dir()]
+        files = [
+            file
+            for file in sorted((self.path / folder).glob("[!.]*"))
+            if not file.is_dir() and file.name.lower().endswith(suffix)
+        ]
         for file in files:
             if not file.resolve().is_relative_to(self.path.resolve()):
                 raise InputError(f"{file} leads out of the review folder. Put the file itself there.")
         return {file.name: read_text(file) for file in files}
+
+    @cached_property
+    def notes(self) -> dict[str, Prose]:
+        """By id."""
+        texts = self.texts_in("notes", ".md")
+        return {
+            unicodedata.normalize("NFC", Path(name).stem): note_from(self.path / "notes" / name, text)
+            for name, text in texts.items()
+        }
 
     def standing(self, logs: Logs | None = None) -> Standing:
         logs = logs or read_logs(self.path)

@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from proofpress.graph.records import (
     ArchiveMark,
+    FileMark,
     KeyMark,
+    LinkMark,
     Mark,
     Move,
     Opinion,
@@ -63,11 +65,14 @@ def replay(records: Sequence[Record], policy: Policy | None = None, damage: Sequ
     latest: dict[object, Opinion] = {}
     marks: dict[object, Mark] = {}
     proposals: list[Mark] = []
+    shelved: dict[object, FileMark | LinkMark] = {}
     # A move can make an approval count again, so it takes someone whose opinions count.
     heeded = (r for r in records if not isinstance(r, Move) or r.agent or policy.counts(r.author))
     for record in in_force(heeded):
         if isinstance(record, Opinion):
             latest[subject_of(record), record.version] = record
+        elif isinstance(record, FileMark | LinkMark):
+            shelved[subject_of(record)] = record
         elif not isinstance(record, Withdrawal):
             if is_proposal(record):
                 proposals.append(record)
@@ -97,6 +102,8 @@ def replay(records: Sequence[Record], policy: Policy | None = None, damage: Sequ
         opinions=dict(opinions),
         records=_oldest_first(records),
         damage=damage,
+        files={each.sha: each for each in shelved.values() if isinstance(each, FileMark)},
+        links=[each for each in shelved.values() if isinstance(each, LinkMark) and each.on],
         archived={mark.name for mark in marks.values() if isinstance(mark, ArchiveMark) and mark.on},
         moves=[mark for mark in marks.values() if isinstance(mark, Move)],
     )

@@ -15,7 +15,7 @@ T = TypeVar("T", bound=msgspec.Struct)
 
 FORMAT_VERSION = 1
 
-_AS_TYPED = ("scope", "roots")
+_AS_TYPED = ("scope", "roots", "declaration", "cluster")
 """Lean tells a decomposed accent from a composed one, so names are looked up as typed first."""
 
 
@@ -30,9 +30,10 @@ def check_version(version: object, place: str) -> None:
 
 
 class TomlFile:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        """`text` is the part of the file that is TOML, on its own lines."""
         self.path = path
-        self.text = read_text(path)
+        self.text = read_text(path) if text is None else text
 
     def place(self, key: str) -> str:
         """The file, and the line that sets a key."""
