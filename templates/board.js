@@ -1,5 +1,5 @@
 // Pans, zooms, folds and lights a page's board. The address holds all of that.
-const figure = document.querySelector("figure#board");
+const figure = document.querySelector("figure.whole");
 if (figure) {
   const frame = figure.querySelector(".frame"), svg = frame.querySelector("svg"), legend = figure.querySelector(".legend");
   const { uses, rests, keys, former } = JSON.parse(figure.dataset.links);

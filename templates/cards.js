@@ -4,7 +4,7 @@ const isPast = "past" in document.body.dataset;
 let shownFor, timer;
 
 async function describe(link) {
-  const address = new URL(link.href), anchor = decodeURIComponent(address.hash.slice(1));
+  const address = new URL(link.href), anchor = anchorIn(address);
   if (!address.href.startsWith(root.href)) {
     return [element("p", {}, element("code", {}, anchor)), element("p", { className: "about" }, "It lies in a library. The link leads to its documentation.")];
   }

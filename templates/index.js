@@ -21,6 +21,10 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
+function anchorIn({ hash }) {
+  try { return decodeURIComponent(hash.slice(1)); } catch { return hash.slice(1); }
+}
+
 const anchorOf = (name) => name.replace(/\s/g, (space) => `~${space.codePointAt(0).toString(16)}`);
 const isTyping = (event) => event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input:not([type=radio]), textarea, select");
 

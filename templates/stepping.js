@@ -38,7 +38,7 @@ addEventListener("keydown", (event) => {
 
 const absence = element("p", { className: "gap", role: "status", hidden: true });
 function arrive() {
-  const anchor = decodeURIComponent(location.hash.slice(1)), target = document.getElementById(anchor);
+  const anchor = anchorIn(location), target = document.getElementById(anchor);
   absence.hidden = !anchor || Boolean(target) || anchor.startsWith("board&") || !articles.length;
   absence.textContent = `This page has nothing named ${anchor}. It may have been renamed or removed: press / to search.`;
   if (target?.closest("article")?.hidden) {

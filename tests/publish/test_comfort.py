@@ -97,11 +97,11 @@ def test_keys_step_through_a_review_set_and_a_filter_narrows_it(visit, disk):
     expect(page.locator("article:visible")).to_have_count(1)
     page.get_by_role("table").get_by_role("link", name="Primes.product").click()
     expect(page.locator("article:target")).to_be_in_viewport()
-    expect(visit(disk, REPORT + "#Gone").get_by_text("nothing named Gone")).to_be_visible()
+    expect(visit(disk, REPORT + "#Gone%").get_by_text("nothing named Gone%")).to_be_visible()
 
 
 def lit(page):
-    return {name.removeprefix("Primes.") for name in page.eval_on_selector_all("#board .node.lit", NAMES)}
+    return {name.removeprefix("Primes.") for name in page.eval_on_selector_all(".whole .node.lit", NAMES)}
 
 
 NAMES = "nodes => nodes.map(node => node.dataset.name)"
@@ -109,7 +109,7 @@ NAMES = "nodes => nodes.map(node => node.dataset.name)"
 
 def test_a_click_lights_each_relation(visit, story, disk):
     page = visit(disk, "views/project.html")
-    page.locator('#board [data-name="Primes.fundamental"]').click()
+    page.locator('.whole [data-name="Primes.fundamental"]').click()
     for mode, query in {"tcb": "tcb", "uses": "uses", "keys": "key", "users": "usedBy"}.items():
         page.get_by_label("A click lights").select_option(mode)
         expected = story.query(f"{query}(Primes.fundamental) except external")
@@ -118,11 +118,11 @@ def test_a_click_lights_each_relation(visit, story, disk):
 
 def test_the_address_shows_what_its_sender_saw(visit, root):
     page = visit(root, "views/project.html")
-    page.locator('#board [data-key="Primes.Sieve"] > .label').click()
+    page.locator('.whole [data-key="Primes.Sieve"] > .label').click()
     page.get_by_label("Colour by").select_option("status")
     page.get_by_label("A click lights").select_option("users")
     page.get_by_role("button", name="Zoom in").click()
-    node = page.locator('#board [data-name="Primes.Prime"]')
+    node = page.locator('.whole [data-name="Primes.Prime"]')
     node.click()
     before, box = page.url, node.bounding_box()
     page.mouse.move(box["x"], box["y"] - 40)
@@ -132,14 +132,14 @@ def test_the_address_shows_what_its_sender_saw(visit, root):
     page.wait_for_url(lambda address: address != before)
 
     def seen(page):
-        frame, box = (page.locator(each).bounding_box() for each in ("#board .frame", "#board .chosen"))
+        frame, box = (page.locator(each).bounding_box() for each in (".whole .frame", ".whole .chosen"))
         return [box["x"] - frame["x"], box["y"] - frame["y"], box["width"]]
 
     other = visit(root, page.url.removeprefix(root))
     assert seen(other) == pytest.approx(seen(page), abs=2)
     assert lit(other) == lit(page)
-    expect(other.locator("#board svg")).to_contain_class("by-status")
-    expect(other.locator('#board [data-key="Primes.Sieve"]')).to_contain_class("folded")
+    expect(other.locator(".whole svg")).to_contain_class("by-status")
+    expect(other.locator('.whole [data-key="Primes.Sieve"]')).to_contain_class("folded")
 
 
 def test_an_address_follows_a_rename_and_says_what_is_gone(visit, disk):
@@ -153,10 +153,10 @@ def test_a_large_board_opens_folded_and_a_click_opens_a_cluster(visit, tmp_path)
     source = "".join(f"def Space{space}.item{item} := {item}\n" for space in range(3) for item in range(30))
     LeanProject.made(tmp_path, {"Demo.lean": source}).lake_build().run("build", "--no-pdf")
     page = visit((tmp_path / "_site").as_uri(), "/views/project.html")
-    expect(page.locator("#board .node:visible")).to_have_count(0)
+    expect(page.locator(".whole .node:visible")).to_have_count(0)
     page.get_by_role("button", name="Space1").press("Enter")
-    expect(page.locator("#board .node:visible")).to_have_count(30)
-    assert page.locator("#board .node:visible text").first.bounding_box()["height"] >= 11
+    expect(page.locator(".whole .node:visible")).to_have_count(30)
+    assert page.locator(".whole .node:visible text").first.bounding_box()["height"] >= 11
 
 
 def test_without_scripts_a_board_links_to_its_entries_and_an_entry_to_its_neighbours(browser, disk):
@@ -164,7 +164,7 @@ def test_without_scripts_a_board_links_to_its_entries_and_an_entry_to_its_neighb
     page.goto(disk + REPORT)
     expect(page.locator("figure.keys .node")).to_have_count(2)
     expect(page.get_by_role("button")).to_have_count(0)
-    page.locator('#board [data-name="Primes.product"]').click()
+    page.locator('.whole [data-name="Primes.product"]').click()
     page.locator("article:target .where").click()
     page.locator("article:target").get_by_text(re.compile("^Uses .* used by")).click()
     page.locator("article:target .links").get_by_role("link", name="Factorisation", exact=True).click()

@@ -6,9 +6,11 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
+from proofpress.base.digest import digest
 from proofpress.document.compose import Composer, scope_of
-from proofpress.document.model import Entry, Note, Section, in_reading_order
+from proofpress.document.model import Entry, Figure, Note, Section, in_reading_order
 from proofpress.document.view import Prose, View
+from proofpress.publish.shelf import Shelf
 from support.graphs import declared, graph_of
 from support.pdfs import Pdf
 from support.projects import entries_of, files_in, proofpress
@@ -78,6 +80,26 @@ def test_a_note_as_people_type_it(started, text, error):
         if error
         else "Words." in str(entries_of(started.document())["limit"])
     )
+
+
+def test_a_note_of_a_view_that_is_gone_is_a_gap_and_one_on_a_module_is_on_its_page(started):
+    started.write({"review/notes/a.md": '+++\nview = "gone"\n+++\nWords.'})
+    started.record("note", "--cluster", "Demo", "-m", "On the module.", "--id", "by-Secretname")
+    assert "the note a is not shown" in started.run("build", "--no-pdf").stderr
+    assert b"On the module." in files_in(started.folder / "_site")["modules/Demo.html"]
+    started.run("build", "--no-pdf", "--anonymous")
+    assert b"Secretname" not in b"".join(files_in(started.folder / "_site").values())
+
+
+@pytest.mark.parametrize(
+    ("mode", "size", "colour"),
+    [("RGB", (4000, 1), (128,) * 3), ("L", (1, 9000), 128), ("I;16", (9, 9), 128 * 257)],
+)
+def test_an_unusual_image_keeps_its_shade(tmp_path, mode, size, colour):
+    Image.new(mode, size, colour).save(data := io.BytesIO(), "png")
+    (tmp_path / digest(data.getvalue())).write_bytes(data.getvalue())
+    picture = Shelf(tmp_path).picture(Figure(1, digest(data.getvalue()), []))
+    assert Image.open(io.BytesIO(picture.data)).getpixel((0, 0)) == (128, 128, 128, 255)
 
 
 @pytest.fixture
@@ -160,7 +182,8 @@ def test_links_follow_renames_and_a_missing_file_is_a_gap(shelved, tmp_path):
         file.write_text("version https://git-lfs.github.com/spec/v1")
     document = project.document()
     assert "papers" not in entries_of(document)["main"]
-    assert [gap.partition(" See")[0] for gap in document["gaps"]] == [
-        f"A figure from {title} cannot be drawn." for title in ("photo", "On <pairs>")
+    assert [gap.partition(" for ")[0] for gap in document["gaps"]] == [
+        "The figure from [1]",
+        "The figure from [2]",
     ]
     assert "library/" in project.run("verify", exit_code=1).stdout

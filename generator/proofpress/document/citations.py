@@ -112,6 +112,10 @@ class Citations:
     def _add(self, part: Entry | Section | Note, sha: str, label: str, place: LinkMark | Carried) -> Paper:
         file, ref = self.files[sha], self._numbers.setdefault(sha, len(self._numbers) + 1)
         paper = Paper(label=label, page=place.page, ref=ref)
+        if (place.page or 1) > file.pages:
+            self.gaps.append(
+                f"For {part.id}, page {place.page} of [{ref}] is cited, but its last is {file.pages}."
+            )
         where = f" [{ref}]" + f", page {place.page}" * bool(place.page) + "."
         figure = Figure(
             ref,
@@ -124,9 +128,8 @@ class Citations:
         if is_figure and self.drawable(figure):
             part.figures = [*part.figures, figure]
         else:
-            self.gaps += [
-                f"A figure from {file.title} cannot be drawn. See library/{sha} in the review."
-            ] * is_figure
+            cause = "Its region is too thin, or its file in the library is missing or damaged."
+            self.gaps += [f"The figure from [{ref}] for {part.id} cannot be drawn. {cause}"] * is_figure
             part.papers = [*part.papers, paper]
         return paper
 

@@ -13,7 +13,7 @@ from proofpress.document.board import Box, lay_out
 from proofpress.document.citations import Citations, Drawable
 from proofpress.document.clusters import Cluster, cluster_tree
 from proofpress.document.entries import Entries
-from proofpress.document.following import followed
+from proofpress.document.following import followed, module_now
 from proofpress.document.hindsight import Hindsight
 from proofpress.document.model import Document, EntryItem, Item, Note, NoteItem, Section
 from proofpress.document.notes import Placement, attached, place
@@ -196,7 +196,14 @@ class Composer:
                 lined.append((each.line or float("inf"), EntryItem(entry)))
         items = [item for _, item in sorted(lined, key=lambda pair: pair[0])]
         info = model.ViewInfo(name, name, f"file({quoted(name)})", "module", [])
-        return self._document(info, items, entries, set(), [], outline=self._annotate(items, entries))
+        outline = self._annotate(items, entries)
+        on_it = (
+            key
+            for key, n in self.notes.items()
+            if n.cluster and not n.view and module_now(graph, n.cluster) == name
+        )
+        items = [*(NoteItem(outline.note(key)) for key in on_it), *items]
+        return self._document(info, items, entries, set(), [], outline=outline)
 
     def placement(self, scope: Scope, board: Box) -> Placement:
         tree = board.subject if isinstance(board.subject, Cluster) else Cluster("", "")

@@ -33,7 +33,7 @@ class Outline:
     def annotated(self, entry: Entry) -> Entry:
         """A link on a namespace that is no section goes to the first declaration in it."""
         self.citations.cite_for(entry, prefixes(self.entries.graph[entry.name].plain_name))
-        entry.notes = [self._note(each, entry.name) for each in self.placement.on.get(entry.name, ())]
+        entry.notes = [self.note(each, entry.name) for each in self.placement.on.get(entry.name, ())]
         return entry
 
     def items(self, box: Box, path: tuple[int, ...] = (), above: str = "") -> list[Item]:
@@ -42,7 +42,7 @@ class Outline:
         sections = itertools.count(1)
         for each in self._in_order(box, is_top=not path):
             if isinstance(each, str):
-                items.append(NoteItem(self._note(each)))
+                items.append(NoteItem(self.note(each)))
             elif isinstance(each.subject, str):
                 items.append(EntryItem(self.annotated(self.entries.entry(each.subject, next(self._numbers)))))
             else:
@@ -76,7 +76,7 @@ class Outline:
         section.items = self.items(box, path, section.title)
         return section
 
-    def _note(self, note_id: str, about: str | None = None) -> Note:
+    def note(self, note_id: str, about: str | None = None) -> Note:
         prose = self.notes[note_id]
         namespace = (about or "").rpartition(".")[0] or prose.cluster
         text = self.entries.prose(prose.text, namespace=namespace)

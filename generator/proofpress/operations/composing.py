@@ -42,7 +42,7 @@ def composer_for(
     settings: Settings,
     anonymous: bool,
 ) -> Composer:
-    about = project.review.configuration
+    about, notes = project.review.configuration, project.review.notes
     proofs, plain = loaded.details(scopes, targets)
     return Composer(
         graph=loaded.graph,
@@ -53,7 +53,7 @@ def composer_for(
         authors=about.authors,
         notice=about.notice,
         docs=about.docs,
-        notes=project.review.notes,
+        notes={str(n): each for n, each in enumerate(notes.values(), 1)} if anonymous else notes,
         drawable=lambda figure: project.shelf.picture(figure) is not None,
         source_url=_source_pattern(project, about.source_url),
         past=loaded.past,

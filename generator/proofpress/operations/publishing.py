@@ -122,6 +122,9 @@ def build_site(
         say(f"Gap: no root imports {unreached[0]}{more}.")
     for gap in (*site.gaps, *project.standing.damage, *site.history.gaps):
         say(f"Gap: {gap}")
+    for note_id, note in project.review.notes.items():
+        if note.view and note.view not in project.review.views:
+            say(f"Gap: the note {note_id} is not shown, since there is no view named {note.view}.")
     if site.origin.commit and has_changes(project.review.path):
         say("The review has uncommitted changes, so the commit that the site names will not verify it.")
 

@@ -3,6 +3,7 @@
 import functools
 import io
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -88,13 +89,17 @@ def _drawn(data: bytes, figure: Figure) -> Picture:
     if kind == "pdf":
         image, width, height = _clip(data, figure.page or 1, region)
     else:
-        whole = ImageOps.exif_transpose(_opened(data)).convert("RGB" if kind == "jpeg" else "RGBA")
+        whole = ImageOps.exif_transpose(_opened(data))
+        # Converting would clip sixteen bits to eight, not scale them.
+        whole = whole.point(lambda value: value / 257) if whole.mode.startswith("I") else whole
+        whole = whole.convert("RGB" if kind == "jpeg" else "RGBA")
         x, y = int(left * whole.width), int(top * whole.height)
         image = whole.crop(
             (x, y, max(x + 1, round(right * whole.width)), max(y + 1, round(bottom * whole.height)))
         )
         width, height = (side * _POINTS_PER_PIXEL for side in image.size)
-        image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+        shrink = min(1, _LONGEST_SIDE / max(image.size))
+        image = image.resize((ceil(image.width * shrink), ceil(image.height * shrink)))
     image.info, output, suffix = {}, io.BytesIO(), "jpeg" if kind == "jpeg" else "png"
     image.save(output, suffix, quality=90)
     return Picture(output.getvalue(), suffix, round(width, 1), round(height, 1))

@@ -1,7 +1,7 @@
 """The static site, as files by path."""
 
 import string
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -9,7 +9,6 @@ from proofpress.base.phrases import counted
 from proofpress.base.progress import step
 from proofpress.document import model
 from proofpress.document.chronicle import Chronicle
-from proofpress.document.citations import copy_of
 from proofpress.document.compose import MAX_DECLARATIONS, Composer, Scope
 from proofpress.document.drawing import board_of_meaning, drawn
 from proofpress.document.model import Document
@@ -22,11 +21,8 @@ from proofpress.publish.badge import badge
 from proofpress.publish.boards import Board
 from proofpress.publish.design import Design
 from proofpress.publish.feed import feed
-from proofpress.publish.html import HtmlWriter, style_sheet
-from proofpress.publish.index import index_files
-from proofpress.publish.lettering import Lettering
+from proofpress.publish.pages import Pages
 from proofpress.publish.receipt import FRONT_PAGE, RECEIPT, Origin, encoded, receipt_for
-from proofpress.publish.resources import STYLES
 from proofpress.publish.stamp import Format
 
 
@@ -79,22 +75,16 @@ class Site:
         self.design = design
         self.engine = origin.options.engine
         self.notices = notices
-        self.modules = [module for module in composer.graph.build.modules if module.text is not None]
-        self.pages = {
-            name: f"modules/{stem}.html" for name, stem in file_stems(m.name for m in self.modules).items()
-        }
+        self.pages = Pages(composer, design, bool(targets), self.has_history)
         self.gaps: list[str] = []
         """Those of the views, once the files are made."""
-        self._files: dict[str, bytes] = {}
-        self._characters: set[str] = set()
-        self._formulas: dict[str, object] = {}
-        self._copied = self._copies()
+        self._files = self.pages.files
 
     def files(self) -> Mapping[str, bytes]:
         modules = {}
-        with step("Writing module pages", len(self.modules)) as advance:
-            for module in self.modules:
-                modules[module.name] = self._module_page(module.name)
+        with step("Writing module pages", len(self.pages.modules)) as advance:
+            for name, path in self.pages.modules.items():
+                modules[name] = self._module_page(name, path)
                 advance()
         stems = file_stems(view.scope.view_id for view in self.views)
         views = []
@@ -111,30 +101,9 @@ class Site:
         front_page = partial(self._front_page, targets, views, modules, self._history_pages())
         # The fonts hold the letters of every page, and the fingerprint is a hash of the fonts too.
         front_page(string.hexdigits)
-        self._files |= self._copied
-        self._characters.update(self._script())
-        sheet = style_sheet(self._characters, self._publisher(""), self.design, "screen.css", "board.css")
-        self._files["assets/site.css"] = sheet.encode()
-        self._files["assets/site.js"] = self._script().encode()
-        self._files |= {
-            f"assets/index/{name}": data
-            for name, data in index_files(self.composer, self.pages, self._formulas).items()
-        }
-        for licence in sorted((STYLES / "fonts").glob("*.txt")):
-            self._files[f"assets/{licence.name}"] = licence.read_bytes()
+        self.pages.add_assets()
         front_page(receipt_for(self.origin, self._files).fingerprint)
         return self._files | {RECEIPT: encoded(receipt_for(self.origin, self._files))}
-
-    def _copies(self) -> dict[str, bytes]:
-        files = self.composer.graph.standing.files.values() if not self.composer.anonymiser else ()
-        return {copy_of(f): data for f in files if f.publish and (data := self.design.shelf.contents(f.sha))}
-
-    def _script(self) -> str:
-        """One file, since a page on a disk may import no module. The others see the first part."""
-        shared, *others = (
-            self.design.source(f"{name}.js") for name in ("index", "search", "cards", "stepping", "board")
-        )
-        return "".join(['"use strict";\n{\n', shared, *(f"{{\n{each}}}\n" for each in others), "}\n"])
 
     def _history_pages(self) -> list[Listed]:
         history = self.history
@@ -143,11 +112,13 @@ class Site:
         addresses = {moment.key: f"{moment.key}.html" for moment in history.moments}
         chronicle = partial(Chronicle, self.composer, addresses)
         for moment in history.moments:
-            self._page(f"history/{addresses[moment.key]}", "history.html", chronicle().build(moment))
-        self._page("history/index.html", "history.html", chronicle().builds(history.moments, history.gaps))
-        self._page("history/lost.html", "history.html", chronicle().lost(history.lost, history.gaps))
+            self.pages.render(f"history/{addresses[moment.key]}", "history.html", chronicle().build(moment))
+        self.pages.render(
+            "history/index.html", "history.html", chronicle().builds(history.moments, history.gaps)
+        )
+        self.pages.render("history/lost.html", "history.html", chronicle().lost(history.lost, history.gaps))
         activity = chronicle().activity(history.events)
-        self._page("history/activity.html", "activity.html", activity)
+        self.pages.render("history/activity.html", "activity.html", activity)
         self._files["history/feed.xml"] = feed(activity, self.design)
         self._files["assets/activity.js"] = self.design.source("activity.js").encode()
         return [
@@ -156,42 +127,18 @@ class Site:
             Listed("history/lost.html", "Lost and found", sum(not each.archived for each in history.lost)),
         ]
 
-    def _publisher(self, to_assets: str) -> Callable[[str, bytes], str]:
-        def publish(name: str, data: bytes) -> str:
-            self._files[f"assets/{name}"] = data
-            return to_assets + name
-
-        return publish
-
-    def _page(self, path: str, template: str, document: Document, **values: object) -> None:
-        root = "../" * path.count("/")
-        is_module = path.startswith("modules/")
-        pages = {
-            name: page.removeprefix("modules/") if is_module else root + page
-            for name, page in self.pages.items()
-            # The module pages are those of the present build.
-            if not document.head.past
-        }
-        writer = HtmlWriter(
-            document, Lettering(), self._publisher(f"{root}assets/"), self.design.shelf, pages
-        )
-        site: dict[str, object] = {"root": root, "title": self.composer.project_title}
-        site["copies"] = self._copied
-        site |= {"has_targets": bool(self.targets), "has_history": self.has_history}
-        page = self.design.render(
-            template, document=document, html=writer, site=site, for_paper=False, **values
-        )
-        self._characters.update(page)
-        self._formulas |= writer.pictured
-        self._files[path] = page.encode()
-
-    def _module_page(self, name: str) -> Listed:
+    def _module_page(self, name: str, path: str) -> Listed:
         document = self.composer.module_document(name)
-        self._page(self.pages[name], "module.html", document, module=self.composer.graph.modules[name])
-        notes = (item.note.text or [] for item in document.items[:1] if isinstance(item, model.NoteItem))
+        self.pages.render(path, "module.html", document, module=self.composer.graph.modules[name])
+        own = [
+            item
+            for item in document.items
+            if not isinstance(item, model.NoteItem) or item.note.kind == "module"
+        ]
+        notes = (item.note.text or [] for item in own[:1] if isinstance(item, model.NoteItem))
         headings = (block for text in notes for block in text[:1] if isinstance(block, model.Heading))
         summary = "".join(inline.s for heading in headings for inline in heading.inl)
-        return Listed(self.pages[name], name, document.count.declarations, summary)
+        return Listed(path, name, document.count.declarations, summary)
 
     def _document_pages(
         self,
@@ -213,7 +160,7 @@ class Site:
             downloads["svg"] = f"{stem}.svg"
             self._files[downloads["svg"]] = badge(document.report, self.design)
         values = {"downloads": downloads, "absent": absent, "board": board, "key_graph": key_graph}
-        self._page(f"{stem}.html", "view.html", document, **values)
+        self.pages.render(f"{stem}.html", "view.html", document, **values)
         return downloads
 
     def _view_page(self, view: ViewPage, stem: str) -> Listed:
@@ -274,7 +221,7 @@ class Site:
         fingerprint: str,
     ) -> None:
         graph = self.composer.graph
-        self._page(
+        self.pages.render(
             FRONT_PAGE,
             "index.html",
             self.composer.front_document(),
