@@ -83,6 +83,12 @@ def test_a_policy_makes_it_fail_until_the_approvals_are_renewed(project):
     assert "no longer fails" in project.run("check", "--since", "HEAD", exit_code=1).stdout
 
 
+def test_a_library_that_changes_by_its_options_alone_is_another(project):
+    before = project.read().build.libraries
+    project.edit("dep/lakefile.toml", "[[lean_lib]]", "leanOptions = { autoImplicit = false }\n[[lean_lib]]")
+    assert project.lake_build().read().build.libraries != before
+
+
 def test_proofs_layout_and_names_beneath_change_nothing(project):
     project.rewrite(
         ":= rfl", ":= by simp", "def wrapped", "/-- Doc. -/\ndef wrapped", "base", "root", file=DEP

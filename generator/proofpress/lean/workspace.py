@@ -236,7 +236,8 @@ class Workspace:
         """Stands for all that the project imports, and is the same on every machine."""
         imported = {name for module in self.project for name in self.source(module).imports}
         beneath = closure(imported.difference(self.project), lambda name: self.source(name).imports)
-        return digest_of(self.version, [(name, self._texts.get(name)) for name in sorted(beneath)])[:32]
+        texts = [(name, self._texts.get(name), self.source(name).options) for name in sorted(beneath)]
+        return digest_of(self.version, texts)[:32]
 
     @cached_property
     def _keys(self) -> dict[str, str]:
