@@ -131,7 +131,7 @@ class Opinions:
         if name in self.graph.declarations:
             inline.id = self.entries.link(name).id
         elif address and not inline.opinion:
-            inline.tone, inline.opinion = "warning", None
+            inline.tone = "warning"
             inline.s += " [not on record]" * (not inline.is_strong)
 
 

@@ -52,6 +52,11 @@ class Graph:
     def folded(self) -> dict[str, str]:
         return {name: owner for module in self.build.modules for name, owner in module.folded.items()}
 
+    def namespaces(self, *more: str) -> set[str]:
+        """Every prefix of the project's own names, and of `more`."""
+        names = (*(self[name].plain_name for name in self.own), *more)
+        return {prefix for name in names for prefix in prefixes(name)}
+
     def find(self, name: str) -> str | None:
         """The declaration that a name stands for: itself, or the owner of a folded name."""
         for spelling in (name, unicodedata.normalize("NFC", name)):

@@ -68,8 +68,10 @@ def _is_alias(declaration: Declaration) -> bool:
 
 
 def _is_unknown(module: Module, before: Build, later: Module | None, after: Build) -> bool:
-    if module.origin != "project" or later:
-        return module.origin != "project" or (later is not None and later.origin != "project")
+    if module.origin != "project":
+        return True
+    if later:
+        return later.origin != "project"
     return module.file in after.sources if module.file in before.sources else before.roots != after.roots
 
 

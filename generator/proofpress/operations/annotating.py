@@ -11,7 +11,6 @@ from proofpress.base.errors import InputError, did_you_mean, nearest, some_of
 from proofpress.base.files import write_atomically
 from proofpress.document.view import Carried, Prose
 from proofpress.graph.graph import Graph
-from proofpress.graph.names import prefixes
 from proofpress.graph.records import Author, FileMark, LinkMark
 from proofpress.operations.keeping import recording
 from proofpress.operations.project import Project
@@ -92,7 +91,7 @@ def link(
     loaded = project.current()
     graph = loaded.graph
     sha = _place_in(project, spot).sha
-    is_namespace = is_namespace or (not graph.find(name) and name in _spaces(graph))
+    is_namespace = is_namespace or (not graph.find(name) and name in graph.namespaces())
     name = _namespace(graph, name) if is_namespace else graph.reviewable(name)
     label = _line(label)
     with recording(project, loaded, author) as (log, _):
@@ -143,13 +142,8 @@ def _place_in(project: Project, place: Carried) -> FileMark:
     return file
 
 
-def _spaces(graph: Graph, *more: str) -> set[str]:
-    names = (*(graph[name].plain_name for name in graph.own), *more)
-    return {prefix for name in names for prefix in prefixes(name)}
-
-
 def _namespace(graph: Graph, name: str, *more: str) -> str:
-    if name not in (known := _spaces(graph, *more)):
+    if name not in (known := graph.namespaces(*more)):
         raise InputError(f"Nothing lies under {name}.{did_you_mean(nearest(name, known))}")
     return name
 

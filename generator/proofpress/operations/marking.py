@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from proofpress.base.errors import InputError, did_you_mean, nearest
 from proofpress.graph.graph import Graph
-from proofpress.graph.names import is_under, prefixes
+from proofpress.graph.names import is_under
 from proofpress.graph.records import Author, KeyMark, Mark, TargetMark, TrustMark, subject_of
 from proofpress.graph.standing import DEFAULT_PREFIXES, Standing
 from proofpress.operations.keeping import recording
@@ -44,8 +44,7 @@ def trust(project: Project, author: Author, prefix: str, on: bool) -> tuple[Mark
                 f"{prefix} is not a trusted prefix.{hint or did_you_mean(nearest(prefix, trusted))}"
             )
         graph = project.current().graph
-        names = (*graph.modules, *(graph[name].plain_name for name in graph.own))
-        known = {each for name in names for each in prefixes(name)}
+        known = graph.namespaces(*graph.modules)
         if prefix not in known:
             hint = did_you_mean(nearest(prefix, known))
             raise InputError(f"No module, and no name of the project, lies under {prefix}.{hint}")

@@ -122,7 +122,7 @@ class Project:
         try:
             return self.compiled()
         except NoLeanError as absence:
-            record, build = self.kept_for_files(absence)
+            record, build = self._kept_for_files(absence)
         # The files are the same, and only this commit holds the review as it is now.
         build.commit = package.commit_of(self.folder)
         if not quietly:
@@ -168,7 +168,7 @@ class Project:
             past,
         )
 
-    def kept_for_files(self, absence: InputError) -> tuple[Record, Build]:
+    def _kept_for_files(self, absence: InputError) -> tuple[Record, Build]:
         inputs = self.inputs()
         newest: list[str] = []
         for record in self.kept.records.values():
