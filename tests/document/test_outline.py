@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from proofpress.document import model
-from proofpress.document.compose import Composer, refusal, scope_of
+from proofpress.document.compose import Composer
+from proofpress.document.scope import refusal, scope_of
 from proofpress.document.view import View
 from proofpress.graph.model import BODY, PROOF
 from support.graphs import declared, document_of, graph_of

@@ -7,8 +7,9 @@ from PIL import Image
 from pypdf import PdfReader
 
 from proofpress.base.digest import digest
-from proofpress.document.compose import Composer, scope_of
+from proofpress.document.compose import Composer
 from proofpress.document.model import Entry, Figure, Note, Section, in_reading_order
+from proofpress.document.scope import scope_of
 from proofpress.document.view import Prose, View
 from proofpress.publish.shelf import Shelf
 from support.graphs import declared, graph_of

@@ -3,7 +3,8 @@
 import itertools
 from collections import defaultdict
 
-from proofpress.document.compose import Composer, scope_of
+from proofpress.document.compose import Composer
+from proofpress.document.scope import scope_of
 from proofpress.document.view import Settings, View
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import BODY, Build, Declaration, Module

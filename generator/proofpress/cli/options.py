@@ -26,7 +26,16 @@ _PROJECT_OPTIONS = (
         help="The Lake project. Default: found upwards from here.",
     ),
     click.option(
-        "--review", type=_FOLDER, metavar="DIR", help="The review folder. Default: review/ in the project."
+        "--review",
+        type=_FOLDER,
+        metavar="DIR",
+        help="The review folder, or a VisualProof site folder. Default: review/ in the project.",
+    ),
+    click.option(
+        "--graph",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        metavar="FILE",
+        help="Read this graph, which VisualProof saved, in place of the project.",
     ),
     click.option(
         "--root",
@@ -68,12 +77,14 @@ def with_project(command: Command) -> Command:
     """Gives a command the Project that the options name."""
 
     @functools.wraps(command)
-    def run(folder: Path | None, review: Path | None, roots: tuple[str, ...], **rest: Any) -> None:
+    def run(
+        folder: Path | None, review: Path | None, roots: tuple[str, ...], graph: Path | None, **rest: Any
+    ) -> None:
         from proofpress.operations.project import Project
 
         if review and not review.is_dir() and command.__name__ not in ("init", "keep", "target"):
             raise click.BadParameter(f"there is no folder {review}.", param_hint="--review")
-        command(Project(folder, review, roots), **rest)
+        command(Project(folder, review, roots, graph), **rest)
 
     return _with(_PROJECT_OPTIONS, run)
 
@@ -95,6 +106,7 @@ def author_of(project: "Project", by: str | None, agent: bool) -> "Author":
     from proofpress.base.git import git
     from proofpress.operations.recording import author_named
 
+    project.refuse_writing()
     if by is None and not agent and sys.stdin.isatty():
         by = git(project.folder, "config", "user.name")
     if by is None:

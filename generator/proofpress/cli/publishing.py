@@ -81,6 +81,8 @@ def export(
         raise click.UsageError(f"Say which format with --format: {', '.join(_FORMATS)}.")
     if output.suffix in (".lean", ".toml", ".jsonl") and output.exists():
         raise click.BadParameter(f"{output} is no document, and is not overwritten.", param_hint="-o")
+    if str(output) != "-":
+        project.refuse_output(output)
     chosen = settings_of(project, settings)
     if target is None:
         document = publishing.view_document(

@@ -105,6 +105,7 @@ def _details(target: "TargetProgress") -> Iterator[str]:
     for member in target.members:
         is_short = member.approvals and member.status in ("unreviewed", "stale")
         notes = ["key"] * member.key + [f"{counted(member.approvals, 'approval')} so far"] * bool(is_short)
+        notes += [member.status] * (not member.read and member.status != "unreviewed")
         shown = "".join(f"  ({note})" for note in notes + member_notes(member))
         yield terminal.field(member.status if member.read else "not read", member.name + shown)
     for hazard in target.hazards:

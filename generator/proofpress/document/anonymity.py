@@ -85,6 +85,7 @@ class Anonymiser:
                 for opinion in part.opinions:
                     opinion.by, opinion.address = self.aliases[opinion.by], ""
                     opinion.id = self._numbers[opinion.id]
+                    opinion.remarks = [*map(self.text, opinion.remarks)]
                     opinion.comment = self.text(_QUOTED_AUTHOR.sub(r"\1withheld", opinion.comment))
         for block in model.prose_of(document):
             if isinstance(block, model.Paragraph | model.Heading):

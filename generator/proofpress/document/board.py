@@ -35,12 +35,27 @@ class Box:
     x: float = 0.0
     y: float = 0.0
     pin: Point | None = None
+    place: Point | None = None
+    """Where it stands on a board of dots, which leaves no room for labels. This then decides its turn."""
     inside: "list[Box]" = field(default_factory=list)
     uses: "dict[Box, bool]" = field(default_factory=dict)
     """The siblings that it uses, but for those that follow from others; and whether its meaning does."""
 
+    @property
+    def cluster(self) -> Cluster:
+        assert isinstance(self.subject, Cluster)
+        return self.subject
+
+    @property
+    def turn(self) -> tuple[float, float]:
+        return height_order(*self.place or (self.x, self.y))
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.pin is not None and self.place is None
+
     def from_the_bottom(self) -> "list[Box]":
-        return sorted(self.inside, key=lambda box: height_order(box.x, box.y))
+        return sorted(self.inside, key=lambda box: box.turn)
 
 
 Weight = tuple[int, int]
@@ -138,7 +153,7 @@ def _rows(order: list[tuple[Box, list[Box]]]) -> Iterator[list[Box]]:
     blocked: set[Box] = set()
     for box, used in order:
         must_rise = not blocked.isdisjoint(used)
-        if box.pin:
+        if box.is_fixed:
             # What uses a pinned item still comes after whatever that item uses.
             blocked |= {box} if must_rise else set()
             continue
@@ -173,8 +188,13 @@ def _connect(order: list[tuple[Box, list[Box]]], edges: Mapping[tuple[Box, Box],
 def _arrange(cluster: Box, edges: Mapping[tuple[Box, Box], Weight]) -> None:
     order = _ordered(cluster.inside, edges)
     _connect(order, edges)
+    stack(cluster, order)
+
+
+def stack(cluster: Box, order: list[tuple[Box, list[Box]]]) -> None:
+    """Sets its items in rows, in an order that gives each with those that it uses."""
     rows = list(_rows(order))
-    pinned = [box for box in cluster.inside if box.pin]
+    pinned = [box for box in cluster.inside if box.is_fixed]
     for box in pinned:
         box.x, box.y = box.pin or (0, 0)
     pinned.sort(key=lambda box: box.x - box.width / 2)

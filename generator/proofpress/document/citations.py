@@ -20,6 +20,7 @@ from proofpress.document.model import (
     Table,
 )
 from proofpress.document.view import Carried
+from proofpress.graph.names import prefixes
 from proofpress.graph.records import FileMark, LinkMark
 
 Drawable = Callable[[Figure], bool]
@@ -39,20 +40,22 @@ class Citations:
         self.gaps: list[str] = []
         self._numbers: dict[str, int] = {}
         self._rows: list[tuple[Paper, Inline]] = []
-        self._links: dict[tuple[bool, str], list[LinkMark]] = defaultdict(list)
+        self._links: dict[tuple[str, str], list[LinkMark]] = defaultdict(list)
         for link in self.graph.standing.links:
-            name = namespace_now(self.graph, link.name) if link.is_namespace else link.name
-            self._links[link.is_namespace, name].append(link)
+            kind = "module" if link.is_module else "namespace" if link.is_namespace else "declaration"
+            name = namespace_now(self.graph, link.name) if kind == "namespace" else link.name
+            self._links[kind, name].append(link)
 
-    def cite_for(self, entry: Entry, spaces: Iterable[str] = ()) -> None:
-        """`spaces` are namespaces with no section of their own, whose links it takes."""
-        if links := self._links.pop((False, entry.name), None):
+    def cite_for(self, entry: Entry) -> None:
+        """A link on a namespace or module that is no section goes to the first declaration in it."""
+        if links := self._links.pop(("declaration", entry.name), None):
             self._cite(entry, links, self.entries.link(entry.name))
-        self.cite_within(entry, spaces if self._links else ())
+        self.cite_within(entry, self.graph[entry.name].plain_name, entry.module)
 
-    def cite_within(self, part: Entry | Section, spaces: Iterable[str]) -> None:
-        for space in spaces:
-            self._cite(part, self._links.pop((True, space), []), Inline("code", space))
+    def cite_within(self, part: Entry | Section, namespace: str, module: str) -> None:
+        for kind, name in (("namespace", namespace), ("module", module)) if self._links else ():
+            for prefix in prefixes(name):
+                self._cite(part, self._links.pop((kind, prefix), []), Inline("code", prefix))
 
     def carry(self, note: Note, carried: Iterable[Carried]) -> None:
         for each in carried:
@@ -74,7 +77,7 @@ class Citations:
                 sha=sha,
                 title=(file := self.files[sha]).title,
                 type=file.type,
-                pages=file.pages if file.type == "pdf" else None,
+                pages=(file.pages or None) if file.type == "pdf" else None,
                 url=file.url if file.url.startswith(("https://", "http://")) else None,
                 copy=copy_of(file) if file.publish else None,
             )
@@ -112,7 +115,7 @@ class Citations:
     def _add(self, part: Entry | Section | Note, sha: str, label: str, place: LinkMark | Carried) -> Paper:
         file, ref = self.files[sha], self._numbers.setdefault(sha, len(self._numbers) + 1)
         paper = Paper(label=label, page=place.page, ref=ref)
-        if (place.page or 1) > file.pages:
+        if 0 < file.pages < (place.page or 1):
             self.gaps.append(
                 f"For {part.id}, page {place.page} of [{ref}] is cited, but its last is {file.pages}."
             )

@@ -163,12 +163,15 @@ class Comparison:
         old, new = self.before[self.earlier[name]], self.after[name]
         if self.before.build.recipe != self.after.build.recipe:
             return "changed" if self.changes_of(name) else ""
-        if old.shape != new.shape or not self._outside.issuperset(self._reroutes(old, new)):
+        is_vouched = old.foreign_version and old.foreign_version == new.foreign_version
+        if not is_vouched and (old.shape != new.shape or not self._outside >= {*self._reroutes(old, new)}):
             return "changed"
         if not is_same_text(old.doc or "", new.doc or ""):
             return "reworded"
         # New names alter a text without rewording it.
         if old is new or old.name != new.name or old.names != new.names:
+            return ""
+        if {"not_kept"}.intersection(old.flags + new.flags):
             return ""
         (head_then, value_then), (head_now, value_now) = _halves(self.before, old), _halves(self.after, new)
         if not is_same_text(head_then, head_now):

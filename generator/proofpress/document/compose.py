@@ -9,59 +9,32 @@ from proofpress.base.digest import digest_of
 from proofpress.base.phrases import listed
 from proofpress.document import model
 from proofpress.document.anonymity import Anonymiser
+from proofpress.document.arranging import Arranger
 from proofpress.document.board import Box, lay_out
 from proofpress.document.citations import Citations, Drawable
-from proofpress.document.clusters import Cluster, cluster_tree
+from proofpress.document.clusters import cluster_tree
 from proofpress.document.entries import Entries
-from proofpress.document.following import followed, module_now
+from proofpress.document.following import module_now
 from proofpress.document.hindsight import Hindsight
 from proofpress.document.model import Document, EntryItem, Item, Note, NoteItem, Section
-from proofpress.document.notes import Placement, attached, place
+from proofpress.document.notes import Placement, attached
 from proofpress.document.opinions import Opinions
 from proofpress.document.outline import Outline
 from proofpress.document.report import Report
-from proofpress.document.view import Point, Prose, Settings, View
+from proofpress.document.scope import MAX_DECLARATIONS, SCOPE, Scope
+from proofpress.document.view import Point, Prose, Settings
 from proofpress.graph.assessment import Assessment
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import MEANING, STANDARD_AXIOMS, ModuleProofs
 from proofpress.graph.names import components
 from proofpress.graph.query import Call, Chain, Query, Word, parse, quoted, unparse
-from proofpress.graph.selection import select
 
-MAX_DECLARATIONS = 10_000
 MODEL_VERSION = 10
-SCOPE = ""
-"""The id of a view that is made from a query on the spot."""
 
 _TITLES = {"tcb": "What {} rests on", "uses": "What {} uses", "ns": "Namespace {}", "file": "Module {}"}
+_PARSED = "only those that the parser can tell from data are cut."
+_WHOLE = "VisualProof kept no proof ranges, so definitions are printed whole."
 _LIBRARIES = (Call("trusted"), Call("external"))
-
-
-@dataclass(frozen=True)
-class Scope:
-    """What a view holds on one build."""
-
-    view_id: str
-    view: View
-    printed: set[str]
-    counted: set[str]
-    """Outside the project, and not printed."""
-    gaps: list[str]
-
-
-def scope_of(graph: Graph, view_id: str, view: View, lenient: bool = False) -> Scope:
-    """With `lenient`, a name that is gone is a gap in the document and not an error."""
-    gaps: list[str] = []
-    view = followed(view, graph) if lenient else view
-    members = select(graph, view.scope, gaps if lenient else None)
-    printed = {name for name in members if graph[name].is_read}
-    if parse(view.scope) == Call("all"):
-        # Of a dependency, only what the project's own declarations mean or assume.
-        axioms = {axiom for name in graph.own for axiom in graph[name].nonstandard_axioms}
-        printed &= graph.tcb(graph.own | axioms)
-    if unread := sorted(name for name in members - graph.trusted if not graph[name].is_read):
-        gaps.append(f"This build did not read {len(unread):,} untrusted declarations, such as {unread[0]}.")
-    return Scope(view_id, view, printed, members - printed, gaps)
 
 
 @dataclass(frozen=True)
@@ -82,6 +55,7 @@ class Composer:
     """The members of review sets, without notation."""
     anonymiser: Anonymiser | None = None
     hindsight: Hindsight = field(default_factory=Hindsight)
+    arranger: Arranger = field(default_factory=Arranger)
 
     def entries(self) -> Entries:
         """For one document."""
@@ -116,8 +90,11 @@ class Composer:
             return self._document(info, [], entries, scope.counted, [*scope.gaps, absence])
         gaps = list(scope.gaps)
         board = self.board(scope, gaps)
-        outline = self._outline(entries, self.placement(scope, board))
+        outline = self._outline(entries, placement := self.placement(scope, board))
         document = self._document(info, outline.items(board), entries, scope.counted, gaps, outline=outline)
+        if not self.authors and not self.anonymiser:
+            authors = self.arranger.authors(self.graph, scope, [self.notes[key] for key in placement.shown])
+            document.head.author = listed(authors, len(authors))
         omitted = self.graph.tcb(scope.printed) - self.graph.trusted - scope.printed
         document.head.omitted = self.graph.in_source_order(omitted)
         if scope.view_id == SCOPE:
@@ -158,12 +135,14 @@ class Composer:
         drawn = keys.difference(view.hide)
         gaps += [f"There is no cluster {key} to fold." for key in view.fold if key not in drawn]
         gaps += [f"There is no cluster {key} to pin." for key in view.cluster_pins if key not in drawn]
-        return lay_out(self.graph, tree, self._pins(scope, gaps), view.cluster_pins)
+        board = lay_out(self.graph, tree, self._pins(scope, gaps), view.cluster_pins)
+        self.arranger.rearrange(self.graph, scope, board, gaps)
+        return board
 
     def front_document(self) -> Document:
         """What the project says of itself: the first docstring of a lone root that declares nothing."""
         entries = self.entries()
-        roots = [self.graph.modules[root] for root in self.graph.build.roots]
+        roots = [module for module in self.graph.build.modules if module.name in self.graph.build.roots]
         docs = roots[0].docs[:1] if len(roots) == 1 and not roots[0].declarations else []
         items: list[Item] = []
         for _, text in docs:
@@ -206,9 +185,7 @@ class Composer:
         return self._document(info, items, entries, set(), [], outline=outline)
 
     def placement(self, scope: Scope, board: Box) -> Placement:
-        tree = board.subject if isinstance(board.subject, Cluster) else Cluster("", "")
-        is_whole = parse(scope.view.scope) == Call("all")
-        return place(self.graph, self.notes, scope.view_id, is_whole, scope.printed, tree)
+        return self.arranger.place(self.graph, self.notes, scope, board)
 
     @cached_property
     def attached(self) -> Placement:
@@ -259,6 +236,7 @@ class Composer:
             trusted=model.Trusted(self.graph.standing.trust.prefixes, list(STANDARD_AXIOMS)),
             outside=model.Outside(shares.total(), [model.Share(*share) for share in largest_first]),
             notice=self.notice,
+            provenance=build.provenance,
         )
 
     def _pins(self, scope: Scope, gaps: list[str]) -> dict[str, Point]:
@@ -267,7 +245,8 @@ class Composer:
             name = self.graph.find(written)
             if name in scope.printed:
                 pins[name] = point
-            else:
+            # VisualProof's boards hold outside declarations too.
+            elif not (name in scope.counted and self.graph.build.is_foreign):
                 reason = f"{written} is not in this view." if name else self.graph.unknown(written)
                 gaps.append(f"A pin has no effect. {reason}")
         return pins
@@ -290,7 +269,8 @@ class Composer:
         attached_notes = sum(len(part.notes) for part in parts if isinstance(part, model.Entry))
         if uncut := sum(isinstance(part, model.Entry) and bool(part.code.text_cut) for part in parts):
             some = "One definition here" if uncut == 1 else f"{uncut:,} definitions here"
-            gaps.append(f"{some} may show proofs: only those that the parser can tell from data are cut.")
+            why = _WHOLE if self.graph.build.is_foreign else _PARSED
+            gaps.append(f"{some} may show proofs: {why}")
         document = Document(
             version=MODEL_VERSION,
             settings=self.settings,
@@ -300,7 +280,7 @@ class Composer:
             count=model.Count(counts[model.Entry], counts[Section], counts[Note] + attached_notes),
             references=outline.citations.references if outline else [],
             closing=closing,
-            gaps=gaps,
+            gaps=[*self.graph.build.gaps, *gaps],
             places=dict(sorted(entries.places.items())),
             lead=list(lead),
             report=report,
@@ -317,14 +297,4 @@ def _title(query: Query) -> str | None:
     match query:
         case Call(function, (Word(name),)) if function in _TITLES:
             return _TITLES[function].format(name)
-    return None
-
-
-def refusal(scope: Scope) -> str | None:
-    """Why a scope cannot be a document."""
-    if not scope.printed:
-        return "The scope holds no declaration of the project."
-    if len(scope.printed) > MAX_DECLARATIONS:
-        count = f"{len(scope.printed):,} declarations, and a document holds at most {MAX_DECLARATIONS:,}"
-        return f"The scope holds {count}. Narrow it."
     return None

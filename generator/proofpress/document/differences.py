@@ -36,8 +36,9 @@ def changes(then: Judged, now: Judged, renamed: Names | None = None) -> list[Cha
         "Source": (then.source, now.source),
         "Elaborated": (then.statement, now.statement),
     }
-    found = [text_change(what, *pair) for what, pair in texts.items()]
-    left, came = rerouted(then.names, now.names, renamed or {})
+    known = {what: pair for what, pair in texts.items() if then.shape or pair[0] or what == "Docstring"}
+    found = [text_change(what, *pair) for what, pair in known.items()]
+    left, came = rerouted(then.names, now.names if then.shape else (), renamed or {})
     moved: list[Piece] = [("removed", ", ".join(left)), ("added", ", ".join(came))]
     found.append(Change("Refers to", [[piece] for piece in moved if piece[1]]))
     return [change for change in found if change.lines]

@@ -29,7 +29,7 @@ MARKS: dict[str, tuple[str, Tone]] = {
 
 def status_words(member: Member, needed: int) -> str:
     if not member.read:
-        return "not read"
+        return "not read" if member.status == "unreviewed" else f"{member.status}; not read in full"
     if member.status == "approved":
         return "approved with everything beneath it" if member.beneath else "approved, but not all beneath it"
     if member.status != "commented" and member.approvals:
@@ -75,13 +75,15 @@ class Dossiers:
         entry = self.entries.entry(member.name, number)
         entry.status = member.status
         entry.review = list(self._fields(member, entry))
-        entry.command = "proofpress approve " + shlex.quote(
-            f"{member.name}@{(member.version or '')[:VERSION_DIGITS]}"
-        )
+        if member.version and not self.graph.build.is_foreign:
+            entry.command = "proofpress approve " + shlex.quote(
+                f"{member.name}@{member.version[:VERSION_DIGITS]}"
+            )
         return self.opinions.add_to(entry)
 
     def status(self, member: Member) -> Inline:
-        mark, tone = MARKS[member.status if member.read else "commented"]
+        unread = "stale" if member.status == "approved" else "commented"
+        mark, tone = MARKS[member.status if member.read else unread]
         return Inline(
             "text", f"{mark}\u00a0{status_words(member, self.graph.standing.policy.approvals)}", tone=tone
         )
@@ -100,9 +102,9 @@ class Dossiers:
         context = [line for line in self.entries.context(declaration) if not line.startswith("variable")]
         if context[bool(declaration.namespace) :]:
             yield Field("Context", [Listing(plain_code("\n".join(context)))])
-        if declaration.kind != "notation":
-            if entry.code.source == "source" and declaration.statement:
-                yield Field("Elaborated", [Listing(self.entries.printed(declaration, declaration.statement))])
+        if declaration.kind != "notation" and entry.code.source == "source" and declaration.statement:
+            yield self.entries.elaborated(declaration)
+        if declaration.kind != "notation" and not self.graph.build.is_foreign:
             plain = self.plain.get(member.name)
             missing = Paragraph([Inline("em", "This build does not hold that form.")])
             yield Field(

@@ -149,7 +149,7 @@ def drawn(
             notes=[
                 (f"note:{note}", x + _within(at[0], width), y + _within(at[1], height))
                 for number, (note, where) in enumerate(notes.within.get(box.subject.key, ()))
-                for at in [where or (5 * number + 3 - width / 2, height)]
+                for at in [(not box.inside[0].place and where) or (5 * number + 3 - width / 2, height)]
             ],
             is_folded=box.subject.key in folded,
         )

@@ -27,6 +27,12 @@ def code_from(stream: Iterable[Token]) -> Code:
 
 def code_of(declaration: Declaration, module: Module, found: ModuleProofs | None) -> Code:
     """`found` is what elaborating the module found, if it was elaborated."""
+    code = _code_of(declaration, module, found)
+    code.not_kept, code.places = "not_kept" in declaration.flags, "by_places" in declaration.flags
+    return code
+
+
+def _code_of(declaration: Declaration, module: Module, found: ModuleProofs | None) -> Code:
     if not declaration.shows_text or declaration.span is None or module.text is None:
         return elaborated_code(declaration)
     start, end = declaration.span

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from proofpress.document.elision import code_of, plain_code, printed_code
 from proofpress.document.markup import Resolver, blocks_of
-from proofpress.document.model import Block, Code, Entry, Inline, Neighbours, Place
+from proofpress.document.model import Block, Code, Entry, Field, Inline, Listing, Neighbours, Place
 from proofpress.document.variables import unwritten_binders
 from proofpress.graph.graph import Graph
 from proofpress.graph.lexer import tokens
@@ -77,7 +77,11 @@ class Entries:
             axioms=declaration.nonstandard_axioms,
             remarks=self._remarks(declaration, code),
             source_url=self._source_url(declaration, module),
+            review=[self.elaborated(declaration)] if "may_hide_binders" in declaration.flags else [],
         )
+
+    def elaborated(self, declaration: Declaration) -> Field:
+        return Field("Elaborated", [Listing(self.printed(declaration, declaration.statement))])
 
     def neighbours(self, names: Sequence[str]) -> Neighbours:
         read = [name for name in names if self.graph[name].is_read]
@@ -182,7 +186,14 @@ class Entries:
 
     def _remarks(self, declaration: Declaration, code: Code) -> list[str]:
         remarks = [f"{gap[0].upper()}{gap[1:].rstrip('.')}." for gap in declaration.gaps]
-        if code.source == "statement":
+        if code.not_kept:
+            remarks.append("VisualProof kept no text of it, so only its type is printed.")
+        elif code.places:
+            remarks.append("VisualProof matched this text to the build by positions alone.")
+        if code.source == "statement" and self.graph.build.is_foreign:
+            is_said = code.not_kept or not declaration.is_read
+            remarks += ["No text is known to be its own, so only its type is printed."] * (not is_said)
+        elif code.source == "statement":
             has_text = (
                 declaration.span or declaration.gaps or self.graph.modules[declaration.module].text is None
             )

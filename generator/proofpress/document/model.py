@@ -26,6 +26,7 @@ class Code(
         "proof_elided": "proofElided",
         "proofs_cut": "proofsCut",
         "text_cut": "textCut",
+        "not_kept": "notKept",
     },
 ):
     lines: list[list[Token]]
@@ -35,6 +36,9 @@ class Code(
     proofs_cut: int = 0
     text_cut: Literal["unread"] | None = None
     """Set if proofs inside were not looked for, and so may be printed."""
+    not_kept: bool = False
+    places: bool = False
+    """Whether its text was matched to the build by positions alone."""
     links: list[tuple[int, int, str]] = []
     """A line, a token on it, and the key in `places` of what it names."""
 
@@ -325,6 +329,7 @@ class Head(_Node, kw_only=True):
     """Untrusted declarations in the TCB of what is printed, which the scope leaves out."""
     notice: str = ""
     anonymous: bool = False
+    provenance: str = ""
 
 
 class Count(_Node):

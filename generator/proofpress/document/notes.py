@@ -20,6 +20,17 @@ class Placement:
     """By a cluster's key, with where each lies if that is known. The empty key is the start."""
     gaps: list[str] = field(default_factory=list)
 
+    @property
+    def shown(self) -> list[str]:
+        within = (note for notes in self.within.values() for note, _ in notes)
+        return [*(note for notes in self.on.values() for note in notes), *within]
+
+    def open_with(self, note: str, at: Point | None, missing: str) -> None:
+        """`missing` is what it stands on, if anything."""
+        self.within[""].append((note, at))
+        if missing:
+            self.gaps.append(f"The note {note} is on {missing}, which is not here, so it opens the document.")
+
 
 def attached(graph: Graph, notes: Mapping[str, Prose]) -> dict[str, list[str]]:
     """By declaration, the notes on it that belong to no one view."""
@@ -44,21 +55,18 @@ def place(
         if note.view not in ("", view):
             continue
         name = graph.follow(note.declaration) if note.declaration else None
-        home = _home(graph, note.cluster, printed, tree) if note.cluster else None
+        home = drawn_home(graph, note.cluster, printed, tree) if note.cluster else None
         if name in printed and name:
             placement.on[name].append(note_id)
         elif home:
             placement.within[home[0]].append((note_id, note.at if home[1] else None))
         elif note.view or is_whole:
-            placement.within[""].append((note_id, None if note.declaration or note.cluster else note.at))
-            if subject := note.declaration or note.cluster:
-                placement.gaps.append(
-                    f"The note {note_id} is on {subject}, which is not here, so it opens the document."
-                )
+            subject = note.declaration or note.cluster
+            placement.open_with(note_id, None if subject else note.at, subject)
     return placement
 
 
-def _home(graph: Graph, key: str, printed: Collection[str], tree: Cluster) -> tuple[str, bool] | None:
+def drawn_home(graph: Graph, key: str, printed: Collection[str], tree: Cluster) -> tuple[str, bool] | None:
     """The drawn cluster that stands for a namespace or module, and whether it is that one itself."""
     spaces = {namespace_now(graph, key), module_now(graph, key)}
     key = min(spaces, key=lambda each: (each == key, each))

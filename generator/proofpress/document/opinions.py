@@ -47,13 +47,13 @@ class Opinions:
     def add_to(self, entry: Entry) -> Entry:
         declaration = self.graph[entry.name]
         shown = self.shown(declaration)
-        entry.opinions = self.infos(declaration)
+        entry.opinions = [self._info(each, declaration) for each in shown]
         fields = map(self._field, shown, entry.opinions)
         entry.review = [*entry.review, *fields]
         return entry
 
-    def comment(self, text: str, about: Declaration | None) -> list[Block]:
-        blocks = comment_blocks(text, self.entries.resolver(about))
+    def comment(self, text: str, about: Declaration | None = None, namespace: str = "") -> list[Block]:
+        blocks = comment_blocks(text, self.entries.resolver(about, namespace))
         for paragraph in _paragraphs(blocks):
             for inline in paragraph.inl:
                 self._resolve(inline)
@@ -61,7 +61,7 @@ class Opinions:
 
     def _info(self, opinion: Opinion, declaration: Declaration) -> OpinionInfo:
         written = self.standing.as_written(opinion)
-        is_current = opinion.version == declaration.version
+        is_current = opinion.is_on(declaration.version)
         copied = ("id", "by", "agent", "at", "verdict", "comment", "version")
         return OpinionInfo(
             **{name: getattr(written, name) for name in copied},
@@ -76,6 +76,10 @@ class Opinions:
 
     def _remarks(self, opinion: Opinion, declaration: Declaration, is_current: bool) -> Iterator[str]:
         after = "approval" if opinion.verdict == "approve" else "this comment"
+        if opinion.entered_by:
+            yield f"{opinion.entered_by} entered this for them."
+        if is_current and declaration.version and not self.standing.as_written(opinion).version:
+            yield "It names no version, and so never goes stale."
         if is_current and opinion.judged.has_other_doc(declaration.doc):
             yield f"Its docstring changed after {after}."
         pairs = zip(opinion.judged.names, declaration.names, strict=False)

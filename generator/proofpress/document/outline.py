@@ -18,8 +18,8 @@ from proofpress.document.model import (
     SectionItem,
 )
 from proofpress.document.notes import Placement
+from proofpress.document.opinions import Opinions
 from proofpress.document.view import Prose
-from proofpress.graph.names import prefixes
 
 
 class Outline:
@@ -31,8 +31,7 @@ class Outline:
         self._numbers = itertools.count(1)
 
     def annotated(self, entry: Entry) -> Entry:
-        """A link on a namespace that is no section goes to the first declaration in it."""
-        self.citations.cite_for(entry, prefixes(self.entries.graph[entry.name].plain_name))
+        self.citations.cite_for(entry)
         entry.notes = [self.note(each, entry.name) for each in self.placement.on.get(entry.name, ())]
         return entry
 
@@ -51,10 +50,8 @@ class Outline:
 
     def _in_order(self, box: Box, is_top: bool) -> Iterable[Box | str]:
         """A note that has no height comes first."""
-        notes = self.placement.within.get(box.subject.key, []) if isinstance(box.subject, Cluster) else []
-        heights: list[tuple[tuple[float, float], Box | str]] = [
-            (height_order(b.x, b.y), b) for b in box.inside
-        ]
+        notes = self.placement.within.get(box.cluster.key, [])
+        heights: list[tuple[tuple[float, float], Box | str]] = [(each.turn, each) for each in box.inside]
         heights += [(height_order(*at), note) for note, at in notes if at]
         inside = [each for _, each in sorted(heights, key=lambda pair: pair[0])]
         if is_top:
@@ -72,14 +69,17 @@ class Outline:
             number=".".join(map(str, path)) if len(path) <= 3 else "",
             items=[],
         )
-        self.citations.cite_within(section, prefixes(cluster.key))
+        self.citations.cite_within(section, cluster.key, cluster.key)
         section.items = self.items(box, path, section.title)
         return section
 
     def note(self, note_id: str, about: str | None = None) -> Note:
         prose = self.notes[note_id]
         namespace = (about or "").rpartition(".")[0] or prose.cluster
-        text = self.entries.prose(prose.text, namespace=namespace)
+        if prose.is_light:
+            text = Opinions(self.entries).comment(prose.text, namespace=namespace)
+        else:
+            text = self.entries.prose(prose.text, namespace=namespace)
         text += [Paragraph([Inline("em", "An AI agent wrote this note.")])] * prose.agent
         note = Note(id=f"note:{note_id}", kind="view" if prose.view else "project", text=text or None)
         self.citations.carry(note, prose.files)

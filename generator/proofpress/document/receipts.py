@@ -33,6 +33,7 @@ GAPS = {
     "no-receipt": "No receipt was committed, so there is no hash to check the rebuild against.",
     "other-rules": "The receipt was made by other rules of printing, so its hashes cannot be compared.",
     "other-recipe": "It was read by another hash recipe, so its versions are incomparable with today's.",
+    "foreign": "It comes from VisualProof, so there is no receipt, and Lean has not read it here.",
     "malformed": "The receipt is malformed.",
     "differs": "What was rebuilt does not have the receipt's hash.",
     "unwitnessed": "The rebuild has something that the receipt never saw.",

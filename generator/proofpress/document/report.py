@@ -26,7 +26,7 @@ from proofpress.document.model import (
 from proofpress.document.opinions import Opinions
 from proofpress.document.timeline import look_sentences
 from proofpress.graph.assessment import Assessment, Member, State, change_words
-from proofpress.graph.hazards import Hazard
+from proofpress.graph.hazards import NOT_IN_FOREIGN_GRAPHS, Hazard
 from proofpress.graph.model import SORRY, STANDARD_AXIOMS
 from proofpress.graph.records import Mark, Move, TrustMark
 
@@ -39,7 +39,12 @@ _NOT_CHECKED = (
     "The proofs were not replayed in a kernel. The compiled files are taken as they are.",
     "Nothing tested for vacuous hypotheses. If they cannot all hold, the theorem is true and says nothing.",
     "Nobody here read the trusted definitions, and they were not searched for hazards.",
-    "A reviewer's name is whatever was typed. It is only as good as the git history of the review folder.",
+    "A reviewer's name is whatever was typed. It is only as good as the history of the review folder.",
+)
+_NOT_CHECKED_IF_FOREIGN = (
+    "Proofpress did not read the compiled project. The graph and the versions are VisualProof's.",
+    NOT_IN_FOREIGN_GRAPHS,
+    "Its opinions carry no receipts, and those on outside declarations never go stale.",
 )
 
 
@@ -66,7 +71,7 @@ class Report:
         self.hindsight = opinions.hindsight
         self.assessment = assessment
         self.dossiers = Dossiers(opinions, plain, assessment)
-        self.readable = [member for member in assessment.members if self.graph[member.name].is_read]
+        self.readable = [member for member in assessment.members if self.graph[member.name].has_entry]
 
     def lead(self) -> list[Block]:
         target = self.entries.entry(self.assessment.name)
@@ -94,7 +99,7 @@ class Report:
             "Axioms": self._axioms(),
             "What is trusted": self._trusted(),
             "What was not checked": [
-                Bullets([*([Inline("text", each)] for each in _NOT_CHECKED), own_check()])
+                Bullets([*([Inline("text", each)] for each in _NOT_CHECKED), *self._limits_of_the_source()])
             ],
             **({"Hazards": list(self._hazards())} if self.assessment.hazards else {}),
             "The review set": [self._table()]
@@ -110,6 +115,10 @@ class Report:
 
     def _paragraph(self, text: str) -> Paragraph:
         return Paragraph(self.entries.sentence(text))
+
+    def _limits_of_the_source(self) -> list[list[Inline]]:
+        foreign = [[Inline("text", each)] for each in _NOT_CHECKED_IF_FOREIGN]
+        return foreign if self.graph.build.is_foreign else [own_check()]
 
     def _amount(self) -> str:
         graph, names = self.graph, [member.name for member in self.readable]
@@ -164,7 +173,8 @@ class Report:
 
     def _hazard_counts(self) -> str:
         counts = self.assessment.hazard_counts
-        return f"{counts}." if counts else "None of the kinds that Proofpress looks for."
+        kinds = "VisualProof's graph can show" if self.graph.build.is_foreign else "Proofpress looks for"
+        return f"{counts}." if counts else f"None of the kinds that {kinds}."
 
     def _axioms(self) -> list[Block]:
         members = (self.graph[member.name] for member in self.assessment.members)

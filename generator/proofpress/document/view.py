@@ -1,6 +1,6 @@
 """What a user asks of a document: a view, and the settings that it is printed with."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 
@@ -26,6 +26,11 @@ class View(Struct, frozen=True, kw_only=True):
     pins: dict[str, Point] = {}
     """From the centre of the parent cluster; y grows downwards."""
     cluster_pins: dict[str, Point] = {}
+
+    @property
+    def flaws(self) -> tuple[str, ...]:
+        """What could not be read of it. In a file that a person typed, that is an error instead."""
+        return ()
 
     def __post_init__(self) -> None:
         for name, point in (self.pins | self.cluster_pins).items():
@@ -58,6 +63,9 @@ class Prose(Struct, frozen=True, kw_only=True):
     by: str = ""
     agent: bool = False
     text: str = ""
+
+    is_light: ClassVar[bool] = False
+    """Whether its text has the markup of a comment."""
 
     def __post_init__(self) -> None:
         if self.declaration and self.cluster:

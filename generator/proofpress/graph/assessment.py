@@ -83,7 +83,7 @@ class Assessor:
     def assess(self, target: str) -> Assessment:
         graph = self.graph
         if target not in graph.declarations:
-            verdict = f"The target is gone. {graph.unknown(target)}"
+            verdict = f"{'Not known:' if graph.build.gaps else 'The target is gone.'} {graph.unknown(target)}"
             return Assessment(
                 name=target, complete=False, state="missing", verdict=verdict, members=[], hazards=[]
             )
@@ -95,7 +95,7 @@ class Assessor:
         underneath = self._underneath(names)
         overruled = graph.in_source_order(self._objections.intersection(reasons.meaning).difference(names))
         state, verdict = _verdict(
-            members, hazards, len(graph.standing.damage), len(taken_on_trust), len(underneath), len(overruled)
+            graph, members, hazards, len(taken_on_trust), len(underneath), len(overruled)
         )
         return Assessment(
             name=target,
@@ -172,16 +172,16 @@ def change_words(cause: Cause) -> str:
 
 
 def _verdict(
+    graph: Graph,
     members: Sequence[Member],
     hazards: Sequence[Hazard],
-    damaged: int,
     trusted: int,
     changed: int,
     overruled: int,
 ) -> tuple[State, str]:
     statuses = Counter(member.status for member in members)
     kinds = Counter(hazard.kind for hazard in hazards)
-    unread = sum(not member.read for member in members)
+    damaged, unread = len(graph.standing.damage), sum(not member.read for member in members)
     progress = f"{statuses['approved']:,} of {counted(len(members), 'declaration')} approved"
     rest = [f"{statuses[each]:,} {each}" for each in ("commented", "stale") if statuses[each]]
     progress = "; ".join(filter(None, [progress, listed(rest)])) + "."
@@ -198,7 +198,8 @@ def _verdict(
             return state, f"{sentence} {progress}" + f" {changed_since(changed)}." * bool(changed)
     assumed = [counted(kinds["axiom"], "non-standard axiom")] * bool(kinds["axiom"])
     assumed += ["that Lean's compiler is right"] * bool(kinds["native"])
-    clauses = [f"assuming {listed(assumed)}"] * bool(assumed)
+    clauses = ["by VisualProof's graph"] * graph.build.is_foreign
+    clauses += [f"assuming {listed(assumed)}"] * bool(assumed)
     clauses += [f"trusting {counted(trusted, 'declaration')} of the project"] * bool(trusted)
     clauses += [f"despite objections to {counted(overruled, 'trusted declaration')}"] * bool(overruled)
     opening = ", ".join(["Complete", *clauses]) + f"; {changed_since(changed)}" * bool(changed)

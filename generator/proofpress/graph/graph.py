@@ -82,6 +82,8 @@ class Graph:
         found = self.resolve(name)
         if found == SORRY:
             raise InputError(f"{SORRY} cannot be reviewed: anything follows from it. Finish the proof.")
+        if not self[found].is_read and self[found].gaps:
+            raise InputError(f"{found} was not read. {self[found].gaps[0]}")
         if not self[found].is_read:
             remedy = "To review its library, run `proofpress trust --off` with the prefix that covers it."
             raise InputError(f"{found} is trusted, and so was not read. {remedy}")
@@ -93,6 +95,8 @@ class Graph:
             return f"{name} is called {renamed} in this build."
         if clashing := [each.name for each in self.declarations.values() if each.written == name]:
             return f"{len(clashing)} declarations are written {name}.{did_you_mean(clashing[:5])}"
+        if self.build.gaps:
+            return f"{name} is not in what could be read.{did_you_mean(self._similar(name))}"
         return f"There is no declaration named {name}.{did_you_mean(self._similar(name))}"
 
     def _similar(self, name: str) -> list[str]:

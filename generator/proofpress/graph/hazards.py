@@ -29,6 +29,10 @@ Kind = Literal[
 KINDS: tuple[Kind, ...] = get_args(Kind)
 """The gravest first."""
 BLOCKING = ("sorry", "kernel-skip")
+NOT_IN_FOREIGN_GRAPHS = (
+    "VisualProof's graph cannot show a shadowed name, an auto-bound variable or a symbol that is taken over, "
+    "and shows a kernel skip only where a kept text names the option."
+)
 
 _COMPILER_AXIOMS = ("Lean.ofReduceBool", "Lean.ofReduceNat", "Lean.trustCompiler")
 
@@ -232,4 +236,5 @@ def _trusts_the_compiler(axiom: Declaration) -> bool:
 
 def _claim(declaration: Declaration) -> str:
     """Its type on one line, with its name only if binders follow that."""
-    return " ".join(declaration.statement.split()).removeprefix(f"{declaration.plain_name} : ")
+    statement = declaration.statement or declaration.plain_name
+    return " ".join(statement.split()).removeprefix(f"{declaration.plain_name} : ")

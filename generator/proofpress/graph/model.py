@@ -10,6 +10,8 @@ from proofpress.base.digest import digest, digest_of
 
 RECIPE = 1
 """The number of the rules that make a declaration's shape."""
+FOREIGN_RECIPE = 0
+"""That of a graph which VisualProof read."""
 
 # The sites of a reference, as bits.
 STATEMENT = 1
@@ -68,6 +70,7 @@ class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
     value: Span | None = None
     """From `:=`, `where` or the first `|` to the end."""
     decreasing: tuple[Span, ...] = ()
+    """Proofs that are known without elaborating it, such as that of its termination."""
     namespace: str = ""
     context: tuple[Span, ...] = ()
     """The `open`, `variable` and like commands in force."""
@@ -91,6 +94,9 @@ class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
     """Of a notation, the symbols that have a meaning outside."""
     about: tuple[str, ...] | None = None
     """Of an instance on particular types, those and its class."""
+    foreign_version: str = ""
+    foreign_kernel: str = ""
+    """The two hashes by which VisualProof's opinions name it."""
 
     @property
     def plain_name(self) -> str:
@@ -107,7 +113,12 @@ class Declaration(Struct, omit_defaults=True, kw_only=True, gc=False):
 
     @property
     def version(self) -> str | None:
-        return version_of(self.shape, self.names) if self.is_read else None
+        return (self.foreign_version or version_of(self.shape, self.names)) if self.is_read else None
+
+    @property
+    def has_entry(self) -> bool:
+        """Whether a report prints it: if it was not read, to say why."""
+        return self.is_read or bool(self.gaps)
 
     @property
     def key(self) -> str:
@@ -194,6 +205,14 @@ class Build(Struct, kw_only=True):
     """Source files that no root reaches."""
     sources: list[str] = []
     """Every source file of the package."""
+    provenance: str = ""
+    """Where it comes from, if not from our own reader."""
+    gaps: list[str] = []
+    """Why it may lack declarations that the project has."""
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.recipe == FOREIGN_RECIPE
 
     @property
     def is_closed(self) -> bool:

@@ -1,6 +1,6 @@
 """The records of a review, as its logs hold them."""
 
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 from unicodedata import normalize
 
 from msgspec import Struct
@@ -32,6 +32,7 @@ class Judged(Struct, frozen=True, kw_only=True, omit_defaults=True):
     statement: str
     doc: str = ""
     shape: str
+    """Empty if only some of the texts are on record."""
     names: tuple[str, ...]
     uses: tuple[str, ...] = ()
     """The deep version of each of `names`."""
@@ -64,6 +65,12 @@ class Opinion(_Record, frozen=True, tag="opinion"):
     comment: str = ""
     receipt: Any = None
     """A malformed one is for `verify` to report, and does not cost the opinion."""
+    entered_by: str = ""
+    """Who typed it, if not its author."""
+
+    def is_on(self, version: str | None) -> bool:
+        """VisualProof's reviewers also judge declarations that have no version."""
+        return self.version == (version or "")
 
 
 class Withdrawal(_Record, frozen=True, tag="withdraw"):
@@ -102,6 +109,8 @@ class Move(_Record, frozen=True, tag="move"):
     renames: dict[str, str] = {}
     """If `to` is new, this pair and those that it makes sure. References to these follow too."""
 
+    needs_a_person: ClassVar[bool] = True
+
 
 FileType = Literal["pdf", "png", "jpeg", "gif", "webp"]
 Region = tuple[float, float, float, float]
@@ -115,6 +124,7 @@ class FileMark(_Record, frozen=True, tag="file"):
     title: str
     type: FileType
     pages: int = 1
+    """0 if that is not known."""
     url: str = ""
     publish: bool = False
     """Whether a site may hold a copy of it."""
@@ -127,6 +137,8 @@ class LinkMark(_Record, frozen=True, tag="link"):
     sha: str
     on: bool
     is_namespace: bool = False
+    is_module: bool = False
+    """With `is_namespace`, the name is a prefix of modules."""
     label: str = ""
     page: int | None = None
     region: Region | None = None
@@ -159,5 +171,7 @@ def subject_of(record: Record) -> tuple[object, ...]:
 def is_proposal(record: Record) -> bool:
     """What could make a review look better counts only once a person repeats it."""
     return record.agent and (
-        isinstance(record, TrustMark | Move) or (isinstance(record, TargetMark) and not record.on)
+        isinstance(record, TrustMark)
+        or (isinstance(record, Move) and record.needs_a_person)
+        or (isinstance(record, TargetMark) and not record.on)
     )

@@ -27,6 +27,8 @@ R = TypeVar("R", bound=Record)
 Status = Literal["unreviewed", "approved", "commented", "stale"]
 
 DEFAULT_PREFIXES = ("Batteries", "Init", "Lean", "Mathlib", "Std")
+ALL_OUTSIDE = "@external"
+"""VisualProof's prefix for every library."""
 STATUSES = get_args(Status)
 VERDICTS = get_args(Verdict)
 
@@ -43,7 +45,8 @@ class Trust:
 
     def covers_module(self, module: str, origin: Origin) -> bool:
         prefixes = self.chosen + self.defaults if origin == "outside" else self.chosen
-        return any(is_under(module, prefix) for prefix in prefixes)
+        is_library = origin == "outside" and ALL_OUTSIDE in prefixes
+        return is_library or any(is_under(module, prefix) for prefix in prefixes)
 
     def covered_in(self, module: Module) -> set[str]:
         if self.covers_module(module.name, module.origin):
@@ -144,7 +147,7 @@ class Standing:
         """Those on its present version."""
         opinions = self.opinions.get(declaration.name, ())
         version = declaration.version if opinions else None
-        return [each for each in opinions if each.version == version]
+        return [each for each in opinions if each.is_on(version)]
 
     def approvals(self, declaration: Declaration) -> list[Opinion]:
         """Those that count."""

@@ -12,10 +12,9 @@ from proofpress.base.files import write_atomically
 from proofpress.document.view import Carried, Prose
 from proofpress.graph.graph import Graph
 from proofpress.graph.records import Author, FileMark, LinkMark
-from proofpress.operations.keeping import recording
+from proofpress.operations.keeping import appending, recording
 from proofpress.operations.project import Project
 from proofpress.publish.shelf import MAX_BYTES, identify
-from proofpress.review.logs import writing
 from proofpress.review.notes import text_of
 
 MAX_TEXT = 300
@@ -64,7 +63,7 @@ def add(
         kind, pages = identify(data)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    with writing(project.review.path, author) as log:
+    with appending(project, author) as log:
         earlier = project.review.standing(log.logs).files.get(sha := digest(data))
         mark = FileMark(
             sha=sha,
@@ -75,7 +74,7 @@ def add(
             publish=publish if publish is not None else bool(earlier and earlier.publish),
         )
         if project.shelf.contents(sha) is None:
-            write_atomically(project.review.path / "library" / sha, data)
+            write_atomically(project.review.library / sha, data)
         is_same = earlier and (earlier.title, earlier.url, earlier.publish) == (
             mark.title,
             mark.url,

@@ -10,6 +10,7 @@ from proofpress.graph.graph import Graph
 from proofpress.graph.records import Judged, Opinion, Record
 from proofpress.review.blobs import DamagedError
 from proofpress.review.kept import KeptBuilds
+from proofpress.visualproof.snapshots import Snapshots
 
 Audits = dict[str, dict[str, Finding]]
 
@@ -27,6 +28,9 @@ class Auditor:
         self._last: Graph | None = None
 
     def audit(self, opinion: Opinion) -> Mapping[str, Finding]:
+        """Nothing for one of VisualProof's, which has no receipt."""
+        if isinstance(self.kept, Snapshots):
+            return {}
         if opinion.id not in self._audits:
             given = self.opinions[opinion.build]
             key = digest_of(

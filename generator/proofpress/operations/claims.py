@@ -11,6 +11,9 @@ from proofpress.review.kept import Record
 
 def claims(project: Project, loaded: Loaded) -> Iterator[Item]:
     """Of each kept build that would stand in for these files where there is no Lean."""
+    if project.is_foreign:
+        yield item_of("the graph", Finding("not-on-record", "foreign"))
+        return
     kept, inputs = project.kept, project.inputs()
     readings = {project.standing.trust: loaded}
     for name, record in kept.records.items():

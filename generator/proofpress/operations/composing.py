@@ -7,9 +7,10 @@ from proofpress.base.errors import some_of
 from proofpress.base.git import commits, committers, git, public_addresses
 from proofpress.base.progress import say
 from proofpress.document.anonymity import Anonymiser, credited_in
-from proofpress.document.compose import Composer, Scope
+from proofpress.document.compose import Composer
 from proofpress.document.hindsight import Hindsight
 from proofpress.document.receipts import Finding
+from proofpress.document.scope import Scope
 from proofpress.document.timeline import Look
 from proofpress.document.view import Settings
 from proofpress.graph.assessment import Assessment
@@ -18,7 +19,6 @@ from proofpress.graph.records import Opinion
 from proofpress.operations.auditing import Auditor
 from proofpress.operations.history import Historian
 from proofpress.operations.project import Loaded, Project
-from proofpress.review.logs import legible_authors
 
 
 class _FromKeptBuilds(Hindsight):
@@ -59,6 +59,7 @@ def composer_for(
         past=loaded.past,
         anonymiser=_anonymiser(project, loaded.graph) if anonymous else None,
         hindsight=_FromKeptBuilds(project, loaded),
+        arranger=project.review.arranger,
     )
 
 
@@ -77,7 +78,7 @@ def _anonymiser(project: Project, graph: Graph) -> Anonymiser:
         *project.review.configuration.authors,
         *committers(folder),
         *(note.by for note in project.review.notes.values()),
-        *legible_authors(project.review.path),
+        *project.review.people(),
     }
     seen = set(graph.build.digests)
     # The history prints the texts of earlier builds.

@@ -3,11 +3,15 @@
 import shlex
 
 import msgspec
+from msgspec.structs import replace
 
+from proofpress.base.errors import InputError
 from proofpress.document.dossier import status_words
 from proofpress.graph.assessment import Assessment, Assessor, change_words
 from proofpress.graph.hazards import BLOCKING
+from proofpress.graph.model import Build
 from proofpress.graph.regressions import regressions
+from proofpress.lean import package
 from proofpress.lean.toolchain import NotCompiledError
 from proofpress.operations.baseline import graph_at
 from proofpress.operations.project import Project
@@ -30,6 +34,10 @@ class Check(msgspec.Struct):
 
 def check(project: Project, since: str | None = None) -> Check:
     """Every target must be complete, or with `since`, nothing may be worse than at that commit."""
+    if since and project.is_foreign:
+        raise InputError(
+            "--since needs a review that is kept in git. `proofpress diff` compares VisualProof's builds."
+        )
     failures = [Failure(None, f"A log is damaged: {line}.") for line in project.standing.damage]
     try:
         loaded = project.compiled()
@@ -37,6 +45,9 @@ def check(project: Project, since: str | None = None) -> Check:
         cause, *details = str(error).split("\n")
         return Check(False, [*failures, Failure(None, cause, [*map(str.strip, details)])], [], since)
     graph = loaded.graph
+    failures += [Failure(None, gap) for gap in graph.build.gaps]
+    if project.is_foreign and (changed := _changed_since(project, graph.build)):
+        failures.append(Failure(None, "VisualProof's graph is not of the project as it is now.", changed))
     assessed = Assessor(graph).targets()
     targets = progress(graph, assessed).targets
     needed = graph.standing.policy.approvals
@@ -56,6 +67,12 @@ def check(project: Project, since: str | None = None) -> Check:
                 Failure(name, explanation, command=name and shlex.join(["proofpress", "status", name]))
             )
     return Check(not failures, failures, targets, since)
+
+
+def _changed_since(project: Project, build: Build) -> list[str]:
+    """The kept texts that the project's files differ from, if it is at hand."""
+    kept = (each for each in build.modules if each.file and each.text and package.is_package(project.folder))
+    return project.changed_texts(replace(build, modules=[replace(each, package=".") for each in kept]))
 
 
 def _obstacles(target: Assessment, needed: int) -> list[str]:

@@ -55,8 +55,8 @@ def diff(
     loaded = project.past(after) if after else project.current_or_newest()
     graph, historian = loaded.graph, Historian(loaded)
     chosen = None if target is None else graph.reviewable(graph.follow(target) or target)
-    if reviewer is not None:
-        before = _last_opinion(graph, reviewer, chosen).build
+    if reviewer is not None and not (before := _last_opinion(graph, reviewer, chosen).build):
+        raise InputError(f"No kept build is as old as the last opinion of {reviewer}.")
     record = project.kept.find(before) if before else historian.previous()
     names = loaded.binding.succession.since(record.id)
     found = historian.diff(record, None, names, [chosen] if chosen else graph.standing.targets)
@@ -126,7 +126,7 @@ class Historian:
     def looks(self, target: str, members: Iterable[str]) -> list[Look]:
         """Of each person who last judged one of the members on another build."""
         latest = _latest(self.graph.standing, members).values()
-        behind = (each for each in latest if not each.agent and each.build != self.graph.build.id)
+        behind = (each for each in latest if not each.agent and each.build not in ("", self.graph.build.id))
         return [Look(by=e.by, at=e.at, build=e.build, change=self._since(e.build, target)) for e in behind]
 
     def diff(self, before: Record, after: Record | None, names: Names, targets: Sequence[str]) -> Diff:

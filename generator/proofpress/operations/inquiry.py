@@ -19,6 +19,10 @@ SITES = {
     model.PROOF: "proof",
     model.PROOF_NOTATION: "proof notation",
 }
+_INNER_FLAGS = (
+    *("proof", "holds_proof", "class_valued", "tactic", "interprets"),
+    *("may_hide_binders", "not_kept", "by_places", "by_name"),
+)
 
 
 class Reference(msgspec.Struct):
@@ -76,7 +80,10 @@ def show(project: Project, name: str) -> Description:
     declaration = graph[graph.resolve(name)]
     module = graph.modules[declaration.module]
     entries = Entries(graph, loaded.proofs_for([declaration.name]), {})
-    source, gaps = None, ["It lies in a trusted library, and was not read."]
+    source, gaps = (
+        None,
+        [f"{gap}." for gap in declaration.gaps] or ["It lies in a trusted library, and was not read."],
+    )
     if declaration.is_read:
         entry = entries.entry(declaration.name)
         source, gaps = entry.code.text, entry.remarks
@@ -86,11 +93,7 @@ def show(project: Project, name: str) -> Description:
         module=module.name,
         file=module.file,
         line=declaration.line,
-        flags=[
-            flag
-            for flag in declaration.flags
-            if flag not in ("proof", "holds_proof", "class_valued", "tactic", "interprets")
-        ],
+        flags=[flag for flag in declaration.flags if flag not in _INNER_FLAGS],
         external=module.origin != "project",
         trusted=declaration.name in graph.trusted,
         version=declaration.version,

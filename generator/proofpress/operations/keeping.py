@@ -17,10 +17,17 @@ from proofpress.review.logs import LogWriter, locked, writing
 
 def keep(project: Project) -> tuple[str, bool]:
     """The id of the compiled build, and whether it was new."""
+    project.refuse_writing()
     loaded = project.compiled()
     with locked(project.review.path):
         judged = _judged_on(loaded, loaded.graph.standing)
         return loaded.graph.build.id, _keep(project, KeptBuilds(project.review.path), loaded, judged, ())
+
+
+def appending(project: Project, author: Author) -> contextlib.AbstractContextManager[LogWriter]:
+    """The author's log, for records that name no build."""
+    project.refuse_writing()
+    return writing(project.review.path, author)
 
 
 @contextlib.contextmanager
@@ -36,7 +43,7 @@ def recording(
     The build is kept with what is needed to show some declarations again, and to report on some new targets.
     """
     build = loaded.graph.build
-    with writing(project.review.path, author) as log:
+    with appending(project, author) as log:
         kept = KeptBuilds(project.review.path)
         unbound = project.review.standing(log.logs)
         standing = Binding(build, unbound, kept, loaded.library).graph.standing

@@ -7,9 +7,9 @@ from proofpress.graph.graph import Graph
 from proofpress.graph.names import is_under
 from proofpress.graph.records import Author, KeyMark, Mark, TargetMark, TrustMark, subject_of
 from proofpress.graph.standing import DEFAULT_PREFIXES, Standing
-from proofpress.operations.keeping import recording
+from proofpress.operations.keeping import appending, recording
 from proofpress.operations.project import Project
-from proofpress.review.logs import LogWriter, writing
+from proofpress.review.logs import LogWriter
 
 
 def targets(project: Project, author: Author, names: Sequence[str], on: bool) -> list[tuple[Mark, bool]]:
@@ -48,7 +48,7 @@ def trust(project: Project, author: Author, prefix: str, on: bool) -> tuple[Mark
         if prefix not in known:
             hint = did_you_mean(nearest(prefix, known))
             raise InputError(f"No module, and no name of the project, lies under {prefix}.{hint}")
-    with writing(project.review.path, author) as log:
+    with appending(project, author) as log:
         return record_mark(log, project.review.standing(log.logs), TrustMark(prefix=prefix, on=on))
 
 

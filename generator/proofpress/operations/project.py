@@ -1,5 +1,6 @@
 """A project with its review folder, and the build that stands for it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -9,8 +10,8 @@ from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError, some_of
 from proofpress.base.files import read_text
 from proofpress.base.progress import say
-from proofpress.document.compose import Scope
 from proofpress.document.model import Past
+from proofpress.document.scope import Scope
 from proofpress.graph.assessment import Assessment
 from proofpress.graph.graph import Graph
 from proofpress.graph.library import KeptLibrary, Library, outside_beneath
@@ -27,7 +28,11 @@ from proofpress.publish.design import Design
 from proofpress.publish.shelf import Shelf
 from proofpress.review.binding import Binding
 from proofpress.review.folder import ReviewFolder
-from proofpress.review.kept import Inputs, KeptBuilds, Record
+from proofpress.review.kept import Inputs, Record
+from proofpress.visualproof.files import is_site_folder
+from proofpress.visualproof.folder import SiteFolder
+from proofpress.visualproof.saved import newest_build, saved_build
+from proofpress.visualproof.snapshots import Snapshots
 
 
 @dataclass(frozen=True)
@@ -78,20 +83,51 @@ class Loaded:
 
 class Project:
     def __init__(
-        self, folder: Path | None = None, review: Path | None = None, roots: Sequence[str] = ()
+        self,
+        folder: Path | None = None,
+        review: Path | None = None,
+        roots: Sequence[str] = (),
+        graph: Path | None = None,
     ) -> None:
-        """Without a folder, the nearest one from here upwards that has a lakefile."""
+        """Without a folder, the nearest one from here upwards that has a lakefile.
+
+        `review` may be a site folder of VisualProof's, and `graph` a graph that it saved.
+        """
         here = Path.cwd()
         nearest = next((each for each in (here, *here.parents) if package.is_package(each)), here)
         self.folder = (folder or nearest).resolve()
-        self.review = ReviewFolder(review or self.folder / "review")
-        self.kept = KeptBuilds(self.review.path)
+        review = review or self.folder / "review"
+        self.review = SiteFolder(review) if is_site_folder(review) else ReviewFolder(review)
+        self.kept = self.review.kept
+        self.saved_graph = graph
         self.roots = sorted(set(roots or self.review.configuration.roots))
         self.chosen_roots = roots
 
     def afresh(self) -> "Project":
         """Once its review has changed."""
-        return Project(self.folder, self.review.path, self.chosen_roots)
+        return Project(self.folder, self.review.path, self.chosen_roots, self.saved_graph)
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether its graph is VisualProof's, and so needs no Lean."""
+        return self.saved_graph is not None or isinstance(self.review, SiteFolder)
+
+    def refuse_writing(self) -> None:
+        """Unless its review may be added to."""
+        if isinstance(self.review, SiteFolder):
+            raise InputError(
+                f"{self.review.path} is VisualProof's, and is never written. Record there with VisualProof, "
+                "or name another folder with --review."
+            )
+        if self.saved_graph:
+            raise InputError("Nothing is recorded on a saved graph. Leave out --graph.")
+
+    def refuse_output(self, path: Path) -> None:
+        """If it lies where nothing may be written."""
+        if isinstance(self.review, SiteFolder) and path.resolve().is_relative_to(self.review.path.resolve()):
+            raise InputError(
+                f"{path} lies in VisualProof's folder, which is never written. Name another with -o."
+            )
 
     @cached_property
     def standing(self) -> Standing:
@@ -105,10 +141,12 @@ class Project:
 
     @cached_property
     def shelf(self) -> Shelf:
-        return Shelf(self.review.path / "library")
+        return Shelf(self.review.library)
 
     def compiled(self, trust: Trust | None = None) -> Loaded:
         """What `lake build` left, and nothing else. `trust` decides which libraries are read."""
+        if self.is_foreign:
+            return self._foreign()
         workspace = Workspace(self.folder, self.roots)
         binding = self.bound(read_build(workspace, trust or self.standing.trust), CompiledLibrary(workspace))
         return Loaded(
@@ -120,7 +158,10 @@ class Project:
     def current(self, quietly: bool = False) -> Loaded:
         """The compiled project, or where there is none to read, a kept build of the same files."""
         try:
-            return self.compiled()
+            loaded = self.compiled()
+            for gap in () if quietly else loaded.graph.build.gaps:
+                say(f"Gap: {gap}")
+            return loaded
         except NoLeanError as absence:
             record, build = self._kept_for_files(absence)
         # The files are the same, and only this commit holds the review as it is now.
@@ -130,12 +171,16 @@ class Project:
         return self._loaded(record, build, stand_in_notice(record))
 
     def bound(self, build: Build, library: Library) -> Binding:
-        return Binding(build, self.standing, self.kept, library)
+        return self.review.bind(build, self.standing, library)
 
     def past(self, prefix: str) -> Loaded:
         record = self.kept.find(prefix)
-        past = Past(snapshot=record.id, at=record.at, when=record.day, places=0, not_kept=0)
-        return self._loaded(record, self.kept.build(record), past=past)
+        build = self.kept.build(record)
+        flags = Counter(
+            flag for module in build.modules for each in module.declarations for flag in each.flags
+        )
+        past = Past(record.id, record.at, record.day, flags["by_places"], flags["not_kept"])
+        return self._loaded(record, build, past=past)
 
     def current_or_newest(self) -> Loaded:
         """For questions about the past, which a project that is not compiled can answer too."""
@@ -155,6 +200,15 @@ class Project:
             sources=digest_of(package.source_files(self.folder)),
             folders=package.folder_digests(self.folder),
         )
+
+    def _foreign(self) -> Loaded:
+        snapshots = self.kept if isinstance(self.kept, Snapshots) else None
+        if self.saved_graph:
+            build = saved_build(self.saved_graph, snapshots)
+        elif snapshots:
+            build = newest_build(snapshots)
+        record = next(iter(self.kept.by_id.get(build.id, ())), None)
+        return Loaded(self.bound(build, KeptLibrary()), lambda _: {}, lambda _: {}, record)
 
     def _loaded(
         self, record: Record, build: Build, notice: str | None = None, past: Past | None = None

@@ -8,8 +8,8 @@ from proofpress.base.errors import InputError, did_you_mean, nearest
 from proofpress.base.git import has_changes
 from proofpress.base.phrases import counted
 from proofpress.base.progress import say, step
-from proofpress.document.compose import SCOPE, Scope, refusal, scope_of
 from proofpress.document.model import Document
+from proofpress.document.scope import SCOPE, Scope, refusal, scope_of
 from proofpress.document.timeline import events
 from proofpress.document.view import Settings, View
 from proofpress.graph.assessment import Assessor
@@ -112,6 +112,7 @@ def build_site(
     anonymous: bool = False,
 ) -> None:
     """With no engine there are no PDFs."""
+    project.refuse_output(folder)
     project.review.views, project.review.notes  # noqa: B018 - a mistake in one is reported before Lean is started.
     loaded = project.current()
     options = Options(settings=settings, engine=engine, anonymous=anonymous)
@@ -125,7 +126,7 @@ def build_site(
     for note_id, note in project.review.notes.items():
         if note.view and note.view not in project.review.views:
             say(f"Gap: the note {note_id} is not shown, since there is no view named {note.view}.")
-    if site.origin.commit and has_changes(project.review.path):
+    if site.origin.commit and not project.is_foreign and has_changes(project.review.path):
         say("The review has uncommitted changes, so the commit that the site names will not verify it.")
 
 

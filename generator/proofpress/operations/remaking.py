@@ -27,6 +27,8 @@ from proofpress.publish.stamp import stamp_in
 def _commit(project: Project, what: str, claimed: Commit | None) -> Item:
     if claimed is None or claimed.dirty:
         return item_of(what, Finding("not-on-record", "no-commit"))
+    if project.is_foreign:
+        return item_of(what, Finding("not-on-record", "foreign"))
     if package.head(project.folder) is None:
         return item_of(what, Finding("not-on-record", "no-git"))
     is_true = package.has_sources_of(project.folder, claimed.hash)

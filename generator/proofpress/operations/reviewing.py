@@ -79,7 +79,9 @@ def progress(graph: Graph, assessed: Sequence[Assessment]) -> Progress:
     targets = []
     for each in assessed:
         lines = line_count(graph, (member.name for member in each.members if member.status != "approved"))
-        targets.append(TargetProgress(**msgspec.structs.asdict(each), lines_left=lines, next=_next(each)))
+        targets.append(
+            TargetProgress(**msgspec.structs.asdict(each), lines_left=lines, next=_next(each, graph))
+        )
     command = next(
         (each.next for each in targets if each.next), "proofpress check" if targets else MARK_A_TARGET
     )
@@ -88,13 +90,13 @@ def progress(graph: Graph, assessed: Sequence[Assessment]) -> Progress:
     return Progress(targets, list(standing.damage), [*map(proposal_words, standing.proposals)], lost, command)
 
 
-def _next(target: Assessment) -> str | None:
+def _next(target: Assessment, graph: Graph) -> str | None:
     def command(*words: str) -> str:
         return shlex.join(["proofpress", *words])
 
     if target.state in ("missing", "damaged"):
         return command("lost") if target.state == "missing" else "git log -p -- '*.jsonl'"
-    if any(
+    if not graph.build.is_foreign and any(
         member.read and member.version and member.status in ("unreviewed", "stale")
         for member in target.members
     ):

@@ -46,6 +46,7 @@ def comparator_targets(project: Project) -> list[str]:
 
 def write_configuration(project: Project) -> Path | None:
     """None if there is one already. Roots that were named are written down."""
+    project.refuse_writing()
     if not package.is_package(project.folder) and not project.roots:
         raise InputError(
             f"There is no lakefile in {project.folder} or above it. Name a project with --project."

@@ -58,7 +58,7 @@ def _verification(items: list[Item]) -> Verification:
 def _records(project: Project) -> Iterator[Item]:
     kept, standing, review = project.kept, project.standing, project.review.path
     is_unreviewed = review == project.folder / "review" and (
-        package.is_package(project.folder) or project.roots
+        package.is_package(project.folder) or project.roots or project.saved_graph
     )
     if not review.is_dir() and not is_unreviewed:
         raise InputError(f"There is no review folder {review}. Name a project with --project.")
@@ -70,22 +70,14 @@ def _records(project: Project) -> Iterator[Item]:
     yield from (damaged(line, "unreadable") for line in standing.damage)
     yield from (damaged(f"builds/{name}.json", "unreadable") for name in kept.unreadable)
     for name, record in kept.records.items():
-        damage = kept.damage(record)
-        yield (
-            damaged(f"builds/{name}.json: {damage[:-1]}", "unreadable")
-            if damage
-            else Item(f"builds/{name}.json", "verified")
-        )
+        file, damage = kept.file_of(name), kept.damage(record) or kept.forgery(record)
+        yield damaged(f"{file}: {damage[:-1]}", "unreadable") if damage else Item(file, "verified")
     for sha in standing.files:
-        yield (
-            Item(f"library/{sha}", "verified")
-            if project.shelf.contents(sha)
-            else damaged(f"library/{sha}", "unreadable")
-        )
+        file = f"{project.review.library.name}/{sha}"
+        yield Item(file, "verified") if project.shelf.contents(sha) else damaged(file, "unreadable")
     auditor = Auditor(kept, standing.records)
     for each in standing.records:
         if isinstance(each, Opinion):
             what = f"opinion {each.id} of {each.by} on {each.name}"
-            yield from (
-                item_of(f"{what}: {field}", finding) for field, finding in auditor.audit(each).items()
-            )
+            findings = auditor.audit(each) or {"receipt": Finding("not-on-record", "foreign")}
+            yield from (item_of(f"{what}: {field}", finding) for field, finding in findings.items())

@@ -9,10 +9,11 @@ from proofpress.base.phrases import counted
 from proofpress.base.progress import step
 from proofpress.document import model
 from proofpress.document.chronicle import Chronicle
-from proofpress.document.compose import MAX_DECLARATIONS, Composer, Scope
+from proofpress.document.compose import Composer
 from proofpress.document.drawing import board_of_meaning, drawn
 from proofpress.document.model import Document
 from proofpress.document.report import tone_of
+from proofpress.document.scope import MAX_DECLARATIONS, Scope
 from proofpress.document.timeline import Event, Lost, Moment
 from proofpress.graph.assessment import Assessment
 from proofpress.publish import formats
@@ -166,7 +167,9 @@ class Site:
     def _view_page(self, view: ViewPage, stem: str) -> Listed:
         composer, board = view.composer or self.composer, None
         document = composer.view_document(view.scope, view.absence)
-        self.gaps += [f"view {document.view.id}: {gap}" for gap in document.gaps]
+        self.gaps += [
+            f"view {document.view.id}: {gap}" for gap in document.gaps if gap not in composer.graph.build.gaps
+        ]
         if not view.absence:
             boxes = composer.board(view.scope, [])
             drawing = drawn(
@@ -180,7 +183,7 @@ class Site:
 
     def _target_page(self, target: Assessment, stem: str) -> Listed:
         graph = self.composer.graph
-        read = {member.name for member in target.members if graph[member.name].is_read}
+        read = {member.name for member in target.members if graph[member.name].has_entry}
         keys = {member.name for member in target.members if member.key} & read
 
         def board(title: str, names: set[str], is_flat: bool = False) -> Board:

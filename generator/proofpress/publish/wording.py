@@ -60,6 +60,8 @@ def head_card(head: Head, fingerprint: str) -> list[Fact]:
         facts.append(Fact("Commit", "withheld" if head.anonymous else "not known"))
     facts.append(Fact("Toolchain", head.toolchain))
     facts.append(Fact("Build", head.fingerprint or "not known", is_code=True))
+    if head.provenance:
+        facts.append(Fact("Read from", f"{head.provenance}; a lexer finds where each theorem's proof begins"))
     if head.past:
         facts.append(Fact("Kept", f"{head.past.when}; the project may have changed since"))
     if fingerprint:

@@ -20,9 +20,11 @@ MAX_BLOB = 256 * 2**20
 class DamagedError(InputError):
     """A file of a kept build is missing, or is not what its name says."""
 
+    remedy = "Restore it from git, or fetch it if Git LFS holds it."
+
     def __init__(self, file: str, problem: str = "is missing or damaged") -> None:
         self.cause = f"{file} {problem}."
-        super().__init__(f"{self.cause} Restore it from git, or fetch it if Git LFS holds it.")
+        super().__init__(f"{self.cause} {self.remedy}")
 
 
 class Blobs:

@@ -10,10 +10,15 @@ import msgspec
 
 from proofpress.base.errors import InputError
 from proofpress.base.files import read_text
+from proofpress.document.arranging import Arranger
 from proofpress.document.view import Prose, Settings, View
+from proofpress.graph.library import Library
+from proofpress.graph.model import Build
 from proofpress.graph.query import parse
 from proofpress.graph.standing import Policy, Standing
-from proofpress.review.logs import Logs, read_logs
+from proofpress.review.binding import Binding
+from proofpress.review.kept import KeptBuilds
+from proofpress.review.logs import Logs, legible_authors, read_logs
 from proofpress.review.notes import note_from
 from proofpress.review.replay import replay
 from proofpress.review.typed_toml import TomlFile
@@ -51,6 +56,24 @@ class ReviewFolder:
     def configuration(self) -> Configuration:
         file = self.path / "proofpress.toml"
         return TomlFile(file).read(Configuration) if file.is_file() else Configuration()
+
+    @cached_property
+    def kept(self) -> KeptBuilds:
+        return KeptBuilds(self.path)
+
+    @property
+    def library(self) -> Path:
+        return self.path / "library"
+
+    @property
+    def arranger(self) -> Arranger:
+        return Arranger()
+
+    def bind(self, build: Build, standing: Standing, library: Library) -> Binding:
+        return Binding(build, standing, self.kept, library)
+
+    def people(self) -> set[str]:
+        return legible_authors(self.path)
 
     def texts_in(self, folder: str, suffix: str = "") -> dict[str, str]:
         """By file name."""

@@ -218,6 +218,18 @@ class KeptBuilds:
         runs = [self.blobs.seal_of_run(run) for record in records for run in record.runs]
         return digest_of(cache.code_digest("review", "document", "graph"), records, files, runs)
 
+    def seal_of_part(self, record: Record, without: Container[str]) -> object:
+        """Likewise for its graph, without the modules of some digests."""
+        blobs = (record.files, *(each for each in self.digests(record) if each not in without))
+        return [*map(self.blobs.seal, blobs)]
+
+    def file_of(self, name: str) -> str:
+        return f"builds/{name}.json"
+
+    def forgery(self, record: Record) -> str:
+        """What only `verify` looks for. Our own files are checked as they are read."""
+        return ""
+
     def damage(self, record: Record) -> str:
         """Empty if all of it can be read."""
 

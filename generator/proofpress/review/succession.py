@@ -1,7 +1,7 @@
 """Follows names from every kept build, through those after it, to one build."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -162,7 +162,7 @@ class Succession:
     def _compared(self, before: Record | Build, after: Record | Build) -> Step:
         """Only the modules that differ are unpacked, and only once."""
         same = set(self._digests(before)).intersection(self._digests(after))
-        key = digest_of(cache.code_digest("graph"), [*self._seals(before, same)], [*self._seals(after, same)])
+        key = digest_of(cache.code_digest("graph"), self._seal(before, same), self._seal(after, same))
         step = cache.remember(
             "steps", key, Step, lambda: step_between(self._part(before, same), self._part(after, same))
         )
@@ -174,13 +174,12 @@ class Succession:
     def _digests(self, side: Record | Build) -> list[str]:
         return self.kept.digests(side) if isinstance(side, Record) else side.digests
 
-    def _seals(self, side: Record | Build, same: set[str]) -> Iterator[object]:
-        yield side.id, side.roots
-        if isinstance(side, Build):
-            yield side.sources
-        else:
-            blobs = (side.files, *(each for each in self._digests(side) if each not in same))
-            yield from map(self.kept.blobs.seal, blobs)
+    def _seal(self, side: Record | Build, same: set[str]) -> object:
+        return (
+            side.id,
+            side.roots,
+            side.sources if isinstance(side, Build) else self.kept.seal_of_part(side, same),
+        )
 
     def _part(self, side: Record | Build, same: set[str]) -> Build:
         if isinstance(side, Record):
