@@ -112,7 +112,8 @@ class _Selector:
             if not found and not any(is_under(name, word.text) for name in empty):
                 known = {prefix for name in {*map(name_of, declarations)} for prefix in prefixes(name)}
                 hint = did_you_mean(nearest(word.text, known))
-                self.missing(word, f"There is no {what} named {word.text}.{hint}")
+                where = " in what could be read" * bool(self.graph.build.gaps)
+                self.missing(word, f"There is no {what} named {word.text}{where}.{hint}")
             members |= found
         return members
 
