@@ -6,7 +6,8 @@ let shownFor, timer;
 async function describe(link) {
   const address = new URL(link.href), anchor = anchorIn(address);
   if (!address.href.startsWith(root.href)) {
-    return [element("p", {}, element("code", {}, anchor)), element("p", { className: "about" }, "It lies in a library. The link leads to its documentation.")];
+    const texts = isPast ? {} : await part("library"), text = Object.hasOwn(texts, anchor) && texts[anchor];
+    return [text ? element("pre", {}, text) : element("p", {}, element("code", {}, anchor)), element("p", { className: "about" }, "It lies in a library. The link leads to its documentation.")];
   }
   // The index is of the present build.
   if (isPast) return null;

@@ -10,6 +10,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from support.projects import LeanProject
+from support.visualproof import BODY, PROOF, Graph, Site
 
 REPORT = "targets/Primes.fundamental.html"
 
@@ -80,7 +81,7 @@ def test_a_name_has_a_card_under_the_pointer_and_the_focus(visit, root):
     expect(card).to_contain_text(re.compile(r"def Primes.Prime \(p : Nat\) : Prop.*is prime if.*✓ approved"))
     expect(card.get_by_alt_text("p \\ge 2")).to_be_visible()
     page.locator('[id="Primes.unbounded"] pre').get_by_role("link", name="Nat").focus()
-    expect(card).to_contain_text("It lies in a library")
+    expect(card).to_contain_text(re.compile("The natural numbers.*It lies in a library", re.DOTALL))
     page.keyboard.press("Escape")
     expect(card).to_be_hidden()
     page = visit(root, "modules/Primes.Infinitude.html")
@@ -98,6 +99,28 @@ def test_keys_step_through_a_review_set_and_a_filter_narrows_it(visit, disk):
     page.get_by_role("table").get_by_role("link", name="Primes.product").click()
     expect(page.locator("article:target")).to_be_in_viewport()
     expect(visit(disk, REPORT + "#Gone%").get_by_text("nothing named Gone%")).to_be_visible()
+
+
+def test_a_view_is_filtered_by_status_too(visit, disk):
+    page = visit(disk, "views/project.html")
+    page.get_by_label("stale (1)").check()
+    expect(page.locator("article:visible")).to_have_id("Primes.fundamental")
+
+
+def test_long_lists_of_uses_and_users_are_completed(visit, tmp_path):
+    graph = Graph()
+    for number in range(30):
+        graph.add(f"Demo.user{number}", "def", "Demo.Main", "Nat", {"Demo.half": BODY})
+    graph.nodes["Demo.half"]["uses"] |= {f"Demo.user{number}": PROOF for number in range(15)}
+    Site(tmp_path / "review").snapshot(graph).run("build", "--no-pdf", "-o", tmp_path / "site")
+    page = visit(f"{tmp_path.as_uri()}/site/", "modules/Demo.Basic.html")
+    lists = page.locator('[id="Demo.half"] .links')
+    expect(lists.locator("a")).to_have_count(24)
+    lists.locator("summary").click()
+    expect(lists.locator("p").first.get_by_role("link")).to_have_count(15)
+    expect(lists.locator("p").last.get_by_role("link")).to_have_count(33)
+    lists.get_by_role("link", name="user29").click()
+    expect(page.locator("article:target")).to_have_id("Demo.user29")
 
 
 def lit(page):

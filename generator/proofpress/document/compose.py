@@ -25,7 +25,7 @@ from proofpress.document.scope import MAX_DECLARATIONS, SCOPE, Scope
 from proofpress.document.view import Point, Prose, Settings
 from proofpress.graph.assessment import Assessment
 from proofpress.graph.graph import Graph
-from proofpress.graph.model import MEANING, STANDARD_AXIOMS, ModuleProofs
+from proofpress.graph.model import STANDARD_AXIOMS, ModuleProofs
 from proofpress.graph.names import components
 from proofpress.graph.query import Call, Chain, Query, Word, parse, quoted, unparse
 
@@ -53,6 +53,8 @@ class Composer:
     notice: str = ""
     plain: Mapping[str, str] = field(default_factory=dict)
     """The members of review sets, without notation."""
+    library: Mapping[str, str] = field(default_factory=dict)
+    """The texts of the trusted declarations that those refer to."""
     anonymiser: Anonymiser | None = None
     hindsight: Hindsight = field(default_factory=Hindsight)
     arranger: Arranger = field(default_factory=Arranger)
@@ -167,10 +169,7 @@ class Composer:
             if each.is_read:
                 entry = opinions.add_to(entries.entry(each.name))
                 entry.status = graph.standing.status(each) if graph.standing.opinions else None
-                # What it means comes before what proves it.
-                entry.uses = entries.neighbours(
-                    [*dict.fromkeys([*graph.references(each.name, MEANING), *each.uses])]
-                )
+                entry.uses = entries.neighbours(graph.meaning_first(each.name))
                 entry.used_by = entries.neighbours(graph.users[each.name])
                 lined.append((each.line or float("inf"), EntryItem(entry)))
         items = [item for _, item in sorted(lined, key=lambda pair: pair[0])]

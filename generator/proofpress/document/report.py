@@ -39,7 +39,7 @@ _NOT_CHECKED = (
     "The proofs were not replayed in a kernel. The compiled files are taken as they are.",
     "Nothing tested for vacuous hypotheses. If they cannot all hold, the theorem is true and says nothing.",
     "Nobody here read the trusted definitions, and they were not searched for hazards.",
-    "A reviewer's name is whatever was typed. It is only as good as the history of the review folder.",
+    "A reviewer's name is whatever was typed. It is only as good as the git history of the review folder.",
 )
 _NOT_CHECKED_IF_FOREIGN = (
     "Proofpress did not read the compiled project. The graph and the versions are VisualProof's.",

@@ -114,6 +114,10 @@ class Graph:
     def references(self, name: str, sites: int = ANY_SITE) -> list[str]:
         return [used for used, where in self[name].uses.items() if where & sites]
 
+    def meaning_first(self, name: str) -> list[str]:
+        """Its references: what it means comes before what proves it."""
+        return [*dict.fromkeys([*self.references(name, MEANING), *self[name].uses])]
+
     @cached_property
     def users(self) -> dict[str, list[str]]:
         users: dict[str, list[str]] = {name: [] for name in self.declarations}

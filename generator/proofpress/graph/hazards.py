@@ -166,7 +166,7 @@ class Inspector:
         for name in members:
             member = self.graph[name]
             is_instance = member.kind == "instance" or self._is_found_unnamed(name, members)
-            if is_instance and not member.is_proved and self._is_on_outside_types(name):
+            if is_instance and member.is_read and not member.is_proved and self._is_on_outside_types(name):
                 what = f"It is an instance on outside types only, `{_claim(member)}`"
                 yield "instance", name, f"{what}, so a standard symbol may not mean what it seems to."
 

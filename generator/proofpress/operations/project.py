@@ -64,6 +64,14 @@ class Loaded:
             dict(self.library.beneath(outside_beneath(graph, used))), sorted(self.binding.drift.retired)
         )
 
+    def library_texts(self, targets: Sequence[Assessment]) -> dict[str, str]:
+        """Of the outside declarations that some review sets refer to, by name."""
+        graph = self.graph
+        used = {each for target in targets for member in target.members for each in graph[member.name].names}
+        outside = [each for each in outside_beneath(graph, used) if not each.is_read]
+        known = self.library.beneath(outside)
+        return {each.name: known[each.key].text for each in outside if each.key in known}
+
     def proofs_for(self, printed: Iterable[str]) -> Mapping[str, ModuleProofs]:
         declarations = (self.graph[name] for name in printed)
         return self.find_proofs(sorted({each.module for each in declarations if each.needs_elaboration}))

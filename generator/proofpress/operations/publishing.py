@@ -96,6 +96,7 @@ def site_of(project: Project, loaded: Loaded, origin: Origin) -> Site:
     targets = Assessor(graph).targets()
     scopes = [page.scope for page in present.values() if not page.absence]
     composer = composer_for(project, loaded, scopes, targets, options.settings, options.anonymous)
+    composer = replace(composer, library=loaded.library_texts(targets))
     historian = Historian(loaded)
     moments = historian.moments()
     history = History(moments, events(graph.standing, moments), lost_in(project, loaded), historian.gaps())

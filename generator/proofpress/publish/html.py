@@ -123,7 +123,7 @@ class HtmlWriter:
             f'<a href="{escape(self.address(name) or "")}">{self.mono(name.removeprefix(space))}</a>'
             for name in neighbours.names
         ]
-        rest = [f"{neighbours.count - len(links):,} more"] * (neighbours.count > len(links))
+        rest = [f"<i>{neighbours.count - len(links):,} more</i>"] * (neighbours.count > len(links))
         rest += [f"{neighbours.trusted:,} in trusted libraries"] * bool(neighbours.trusted)
         return Markup(", ".join(links + rest))
 

@@ -12,6 +12,7 @@ import msgspec
 from proofpress.base.digest import digest
 from proofpress.document.compose import Composer
 from proofpress.document.elision import code_of
+from proofpress.document.entries import MOST_NEIGHBOURS
 from proofpress.graph.model import Declaration
 from proofpress.publish.lettering import Lettering
 
@@ -39,6 +40,18 @@ def index_files(
         pictures = {tex: formulas[tex] for tex in re.findall(r"\$([^$]+)\$", doc) if tex in formulas}
         return statement, doc, *([pictures] if pictures else [])
 
+    places = {each.name: (module, n) for module, held in members.items() for n, each in enumerate(held)}
+
+    def beyond_its_page(each: Declaration) -> list[dict[str, list[int]]]:
+        """What it uses and what uses it, by module and position."""
+        sides: list[dict[str, list[int]]] = []
+        for names in (graph.meaning_first(each.name), graph.users[each.name]):
+            sides.append(defaultdict(list))
+            for name in [name for name in names if graph[name].is_read][MOST_NEIGHBOURS:]:
+                if name in places:
+                    sides[-1][places[name][0]].append(places[name][1])
+        return sides
+
     total = sum(map(len, members.values()))
     # A power of two, so that it seldom changes.
     counts = {kind: 2 ** (total // size).bit_length() for kind, size in _PER_FILE.items()}
@@ -48,7 +61,12 @@ def index_files(
         numbers = {kind: int(digest(module.encode())[:8], 16) % count for kind, count in counts.items()}
         parts[f"names-{numbers['names']}"][module] = [*map(name_of, declarations)]
         parts[f"texts-{numbers['texts']}"][module] = [*map(text_of, declarations)]
+        rests = {n: sides for n, sides in enumerate(map(beyond_its_page, declarations)) if any(sides)}
+        parts[f"links-{numbers['texts']}"] |= {module: rests} if rests else {}
         modules[module] = pages[module], numbers["names"], numbers["texts"]
+    parts["library"] = {
+        name: _cut(lettering.mono(withheld(text))) for name, text in composer.library.items() if text
+    }
     return {f"{name}.js": _script(name, value) for name, value in {**parts, "modules": modules}.items()}
 
 

@@ -69,7 +69,8 @@ class Pages:
     def _script(self) -> str:
         """One file, since a page on a disk may import no module. The others see the first part."""
         shared, *others = (
-            self.design.source(f"{name}.js") for name in ("index", "search", "cards", "stepping", "board")
+            self.design.source(f"{name}.js")
+            for name in ("index", "search", "cards", "neighbours", "stepping", "board")
         )
         return "".join(['"use strict";\n{\n', shared, *(f"{{\n{each}}}\n" for each in others), "}\n"])
 

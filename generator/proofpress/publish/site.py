@@ -160,6 +160,11 @@ class Site:
         if document.report:
             downloads["svg"] = f"{stem}.svg"
             self._files[downloads["svg"]] = badge(document.report, self.design)
+        # A view's files hold no status, but its page can be filtered by it.
+        statuses = {each.name: each.status for each in board.drawing.root.declarations()} if board else {}
+        for _, part in model.in_reading_order(document.items):
+            if isinstance(part, model.Entry):
+                part.status = part.status or statuses.get(part.name)
         values = {"downloads": downloads, "absent": absent, "board": board, "key_graph": key_graph}
         self.pages.render(f"{stem}.html", "view.html", document, **values)
         return downloads
