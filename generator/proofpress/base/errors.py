@@ -8,6 +8,20 @@ class InputError(Exception):
     """Bad input. The message gives the cause and the remedy."""
 
 
+class NotFoundError(InputError):
+    def __init__(self, message: str, meant: Iterable[str] = ()) -> None:
+        self.meant = list(meant)
+        super().__init__(message + did_you_mean(self.meant))
+
+
+class ConflictError(InputError):
+    """The request is sound, but not as things stand."""
+
+
+class ForbiddenError(InputError):
+    """The request is sound, but not from this caller."""
+
+
 def did_you_mean(candidates: Iterable[str]) -> str:
     listed = list(candidates)
     return f" Did you mean {' or '.join(listed)}?" if listed else ""

@@ -5,7 +5,17 @@ from typing import Any
 import click
 
 from proofpress.base.errors import InputError
-from proofpress.cli import annotating, history, inquiry, publishing, recording, reviewing, terminal, verifying
+from proofpress.cli import (
+    annotating,
+    history,
+    inquiry,
+    posting,
+    publishing,
+    recording,
+    reviewing,
+    terminal,
+    verifying,
+)
 
 
 class _Commands(click.Group):
@@ -27,6 +37,6 @@ def main() -> None:
     """Find the definitions that a Lean theorem rests on, and publish them."""
 
 
-for _group in (publishing, inquiry, recording, reviewing, annotating, history, verifying):
+for _group in (publishing, inquiry, recording, reviewing, annotating, history, verifying, posting):
     for _command in _group.COMMANDS:
         main.add_command(_command)

@@ -27,6 +27,8 @@ _PROJECT_OPTIONS = (
     ),
     click.option(
         "--review",
+        "reviews",
+        multiple=True,
         type=_FOLDER,
         metavar="DIR",
         help="The review folder, or a VisualProof site folder. Default: review/ in the project.",
@@ -73,20 +75,36 @@ _AUTHOR_OPTIONS = (
 json_option = click.option("--json", "as_json", is_flag=True, help="Answer in JSON.")
 
 
-def with_project(command: Command) -> Command:
-    """Gives a command the Project that the options name."""
+def with_projects(command: Command) -> Command:
+    """Gives a command a Project for each review folder that the options name."""
 
     @functools.wraps(command)
     def run(
-        folder: Path | None, review: Path | None, roots: tuple[str, ...], graph: Path | None, **rest: Any
+        folder: Path | None,
+        reviews: tuple[Path, ...],
+        roots: tuple[str, ...],
+        graph: Path | None,
+        **rest: Any,
     ) -> None:
         from proofpress.operations.project import Project
 
-        if review and not review.is_dir() and command.__name__ not in ("init", "keep", "target"):
-            raise click.BadParameter(f"there is no folder {review}.", param_hint="--review")
-        command(Project(folder, review, roots, graph), **rest)
+        for review in reviews:
+            if not review.is_dir() and command.__name__ not in ("init", "keep", "target"):
+                raise click.BadParameter(f"there is no folder {review}.", param_hint="--review")
+        first = Project(folder, next(iter(reviews), None), roots, graph)
+        command([first, *(Project(folder, review) for review in reviews[1:])], **rest)
 
     return _with(_PROJECT_OPTIONS, run)
+
+
+def with_project(command: Command) -> Command:
+    @functools.wraps(command)
+    def run(projects: "list[Project]", **rest: Any) -> None:
+        if projects[1:]:
+            raise click.BadParameter("only seek and mcp take several.", param_hint="--review")
+        command(projects[0], **rest)
+
+    return with_projects(run)
 
 
 def with_document_options(command: Command) -> Command:
@@ -102,15 +120,20 @@ def _with(options: Sequence[Callable[[Command], Command]], command: Command) -> 
 
 
 def author_of(project: "Project", by: str | None, agent: bool) -> "Author":
+    """For a command that records."""
+    project.refuse_writing()
+    return caller_of(project, by, agent)
+
+
+def caller_of(project: "Project", by: str | None, agent: bool) -> "Author":
     """Only a person at a terminal goes by git's name, so that a script is never taken for the maintainer."""
     from proofpress.base.git import git
     from proofpress.operations.recording import author_named
 
-    project.refuse_writing()
     if by is None and not agent and sys.stdin.isatty():
         by = git(project.folder, "config", "user.name")
     if by is None:
-        raise click.UsageError("Say who records this with --as NAME, and add --agent if it is an AI agent.")
+        raise click.UsageError("Say who you are with --as NAME, and add --agent if it is an AI agent.")
     return author_named(by, agent)
 
 

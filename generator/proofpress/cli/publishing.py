@@ -42,6 +42,7 @@ def build(
 @click.argument("view", required=False)
 @click.option("--scope", metavar="QUERY", help="Print what this query holds, in place of a view.")
 @click.option("--target", metavar="NAME", help="Print the report on this theorem, in place of a view.")
+@click.option("--brief", is_flag=True, help="With --target, print the brief for an agent.")
 @click.option(
     "--format",
     "form",
@@ -63,6 +64,7 @@ def export(
     view: str | None,
     scope: str | None,
     target: str | None,
+    brief: bool,
     form: Any,
     output: Path,
     version: str | None,
@@ -74,8 +76,6 @@ def export(
     from proofpress.base.files import write_atomically
     from proofpress.operations import publishing
 
-    if [view, scope, target].count(None) < 2:
-        raise click.UsageError("Give only one of a view, --scope and --target.")
     form = form or output.suffix.lower().removeprefix(".")
     if form not in _FORMATS:
         raise click.UsageError(f"Say which format with --format: {', '.join(_FORMATS)}.")
@@ -83,13 +83,8 @@ def export(
         raise click.BadParameter(f"{output} is no document, and is not overwritten.", param_hint="-o")
     if str(output) != "-":
         project.refuse_output(output)
-    chosen = settings_of(project, settings)
-    if target is None:
-        document = publishing.view_document(
-            project, chosen, view_id=view or "project", scope=scope, version=version, anonymous=anonymous
-        )
-    else:
-        document = publishing.report_document(project, chosen, target, version=version, anonymous=anonymous)
+    wanted = publishing.Wanted(view=view, scope=scope, target=target, brief=brief, version=version)
+    document = publishing.wanted_document(project, settings_of(project, settings), wanted, anonymous)
     data = publishing.export(project, document, form, engine)
     if str(output) == "-":
         sys.stdout.buffer.write(data)

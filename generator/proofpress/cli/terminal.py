@@ -73,14 +73,22 @@ def description_lines(found: "Description") -> Iterator[str]:
         yield field("Status", found.status)
     for opinion in found.opinions:
         yield field("Opinion", f"{opinion_text(opinion)}\n{opinion.address}")
+    for identity, text in found.notes.items():
+        yield field("Note", f"{identity}\n{_quoted(text)}")
+    for post in found.posts:
+        yield field(
+            "Post", f"{post.id}, {post.kind} by {post.by}{' (agent)' * post.agent}\n{_quoted(post.title)}"
+        )
+
+
+def _quoted(text: str) -> str:
+    return textwrap.indent(text, "│ ", lambda _: True)
 
 
 def opinion_text(opinion: "OpinionInfo") -> str:
     from proofpress.document.opinions import summary
 
-    return (
-        f"{opinion.by} {summary(opinion)}\n{textwrap.indent(opinion.comment, '│ ', lambda _: True)}".strip()
-    )
+    return f"{opinion.by} {summary(opinion)}\n{_quoted(opinion.comment)}".strip()
 
 
 def judged_lines(judged: "Judged") -> Iterator[str]:

@@ -10,6 +10,8 @@ from msgspec.structs import replace
 
 from proofpress.document import model
 from proofpress.document.model import Code, Document, Inline
+from proofpress.document.timeline import Event
+from proofpress.graph.assessment import Assessment
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import Module
 from proofpress.graph.records import Record
@@ -86,7 +88,7 @@ class Anonymiser:
                     opinion.by, opinion.address = self.aliases[opinion.by], ""
                     opinion.id = self._numbers[opinion.id]
                     opinion.remarks = [*map(self.text, opinion.remarks)]
-                    opinion.comment = self.text(_QUOTED_AUTHOR.sub(r"\1withheld", opinion.comment))
+                    opinion.comment = self._comment(opinion.comment)
         for block in model.prose_of(document):
             if isinstance(block, model.Paragraph | model.Heading):
                 for inline in block.inl:
@@ -98,11 +100,24 @@ class Anonymiser:
                 block.id = block.id and self._numbers[block.id]
             elif isinstance(block, model.Formula):
                 block.s = self.text(block.s)
-        if report := document.report:
-            # The assessment belongs to the caller.
-            hazards = [replace(each, explanation=self.text(each.explanation)) for each in report.hazards]
-            document.report = replace(report, hazards=hazards)
+        document.report = document.report and self.assessment(document.report)
         return document
+
+    def event(self, event: Event) -> Event:
+        return replace(
+            event,
+            id=self._numbers.get(event.id, event.id),
+            by=self.aliases.get(event.by, ""),
+            text=self.text(event.text),
+            comment=self._comment(event.comment),
+        )
+
+    def assessment(self, assessment: Assessment) -> Assessment:
+        hazards = [replace(each, explanation=self.text(each.explanation)) for each in assessment.hazards]
+        return replace(assessment, hazards=hazards)
+
+    def _comment(self, text: str) -> str:
+        return self.text(_QUOTED_AUTHOR.sub(r"\1withheld", text))
 
     def _inline(self, inline: Inline) -> None:
         if inline.t != "decl":

@@ -11,6 +11,7 @@ from proofpress.document import model
 from proofpress.document.anonymity import Anonymiser
 from proofpress.document.arranging import Arranger
 from proofpress.document.board import Box, lay_out
+from proofpress.document.brief import Brief
 from proofpress.document.citations import Citations, Drawable
 from proofpress.document.clusters import cluster_tree
 from proofpress.document.entries import Entries
@@ -20,6 +21,7 @@ from proofpress.document.model import Document, EntryItem, Item, Note, NoteItem,
 from proofpress.document.notes import Placement, attached
 from proofpress.document.opinions import Opinions
 from proofpress.document.outline import Outline
+from proofpress.document.posts import by_declaration
 from proofpress.document.report import Report
 from proofpress.document.scope import MAX_DECLARATIONS, SCOPE, Scope
 from proofpress.document.view import Point, Prose, Settings
@@ -27,6 +29,7 @@ from proofpress.graph.assessment import Assessment
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import STANDARD_AXIOMS, ModuleProofs
 from proofpress.graph.names import components
+from proofpress.graph.posts import PostInfo
 from proofpress.graph.query import Call, Chain, Query, Word, parse, quoted, unparse
 
 MODEL_VERSION = 10
@@ -55,6 +58,8 @@ class Composer:
     """The members of review sets, without notation."""
     library: Mapping[str, str] = field(default_factory=dict)
     """The texts of the trusted declarations that those refer to."""
+    posts: Sequence[PostInfo] = ()
+    """Newest first."""
     anonymiser: Anonymiser | None = None
     hindsight: Hindsight = field(default_factory=Hindsight)
     arranger: Arranger = field(default_factory=Arranger)
@@ -104,28 +109,32 @@ class Composer:
         return self._signed(document, {"view": digest_of(view)}, view=scope.view_id)
 
     def report_document(self, assessment: Assessment) -> Document:
+        standing, members = self.graph.standing, [member.name for member in assessment.members]
+        said = [each.id for name in members for each in standing.opinions.get(name, ())]
+        said += [each.id for name in members for each in self._posts_on.get(name, ())]
+        inputs = {"review": digest_of(said, standing.policy, standing.trust)} if members else {}
+        document = self._report(assessment, "Review of", Report, self.hindsight)
+        return self._signed(document, inputs, target=assessment.name)
+
+    def brief_document(self, assessment: Assessment) -> Document:
+        return self._report(assessment, "Brief on", Brief, Hindsight())
+
+    def _report(
+        self, assessment: Assessment, what: str, form: type[Report], hindsight: Hindsight
+    ) -> Document:
         entries = self.entries()
-        name, title = assessment.name, f"Review of {assessment.name}"
+        name, title = assessment.name, f"{what} {assessment.name}"
         info = model.ViewInfo(name, title, f"tcb({quoted(name)}) except trusted", "namespace", [])
         if assessment.state == "missing":
             lead: list[model.Block] = [
                 model.Field("Verdict", [model.Paragraph(entries.sentence(assessment.verdict))], "bad")
             ]
-            return self._signed(
-                self._document(info, [], entries, set(), [], lead, assessment), {}, target=name
-            )
-        report = Report(Opinions(entries, self.hindsight), self.plain, assessment)
+            return self._document(info, [], entries, set(), [], lead, assessment)
+        report = form(Opinions(entries, hindsight), self.plain, assessment)
         lead, items = report.lead(), report.items(len(assessment.members) <= MAX_DECLARATIONS)
         trusted = (self.graph.tcb([name]) & self.graph.trusted) - self.graph.own
-        standing = self.graph.standing
-        outline = self._annotate(items, entries)
-        document = self._document(
-            info, items, entries, trusted, list(standing.damage), lead, assessment, outline
-        )
-        said = [each.id for member in assessment.members for each in standing.opinions.get(member.name, ())]
-        return self._signed(
-            document, {"review": digest_of(said, standing.policy, standing.trust)}, target=name
-        )
+        outline, damage = self._annotate(items, entries), list(self.graph.standing.damage)
+        return self._document(info, items, entries, trusted, damage, lead, assessment, outline)
 
     def board(self, scope: Scope, gaps: list[str]) -> Box:
         """Whatever the view arranges that is not there is added to `gaps`."""
@@ -199,7 +208,13 @@ class Composer:
         for _, part in model.in_reading_order(items):
             if isinstance(part, model.Entry):
                 outline.annotated(part)
+                if posts := self._posts_on.get(part.name):
+                    part.review = [*part.review, *Opinions(entries).post_fields(self.graph[part.name], posts)]
         return outline
+
+    @cached_property
+    def _posts_on(self) -> Mapping[str, Sequence[PostInfo]]:
+        return by_declaration(self.graph, self.posts)
 
     def _signed(self, document: Document, inputs: dict[str, str], **subject: str) -> Document:
         """An anonymous one commits to no input that holds a name, since a guess could be checked."""

@@ -1,19 +1,22 @@
 """What was said of a declaration, as the fields of its entry."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
 
-from proofpress.base.phrases import listed, quoted
+from proofpress.base.phrases import counted, listed, quoted
 from proofpress.document.differences import change_blocks, changes, telling, text_change
 from proofpress.document.entries import Entries
 from proofpress.document.evidence import receipt_blocks
 from proofpress.document.hindsight import Hindsight
 from proofpress.document.markup import comment_blocks
 from proofpress.document.model import Block, Entry, Field, Inline, OpinionInfo, Paragraph, Quote, Tone
+from proofpress.document.posts import remarks_on, words_of
 from proofpress.graph.model import Declaration
+from proofpress.graph.posts import VERSION, PostInfo
 from proofpress.graph.records import Opinion
 
+_MOST_POSTS = 10
 _OPINION = re.compile(r"opinion:([^#]+)#([^@]+)@(.+)")
 _SOURCE = re.compile(r"source:([^#]+)#L([0-9]{1,9})(?:-L([0-9]{1,9}))?")
 _RESERVED = re.compile(r"""[\s()\[\]#@%<>"'\\`]""")
@@ -51,6 +54,23 @@ class Opinions:
         fields = map(self._field, shown, entry.opinions)
         entry.review = [*entry.review, *fields]
         return entry
+
+    def post_fields(self, declaration: Declaration, posts: Sequence[PostInfo]) -> Iterator[Field]:
+        for post in posts[:_MOST_POSTS]:
+            versions = [each.value for each in post.fingerprints if each.scheme == VERSION]
+            is_behind = bool(versions) and declaration.version not in versions
+            opening = [
+                Inline("strong", post.by),
+                Inline("text", f"{' (agent)' * post.agent} posted this {post.kind} on {post.at[:10]}, as "),
+                Inline("code", post.id),
+                Inline(
+                    "text", " ".join([".", *remarks_on(post), *["It names another version."] * is_behind])
+                ),
+            ]
+            yield Field("Post", [Paragraph(opening), *self.comment(words_of(post), declaration)])
+        if rest := len(posts[_MOST_POSTS:]):
+            more = f"`proofpress seek` finds {counted(rest, 'older post')}."
+            yield Field("Posts", [Paragraph(self.entries.sentence(more))])
 
     def comment(self, text: str, about: Declaration | None = None, namespace: str = "") -> list[Block]:
         blocks = comment_blocks(text, self.entries.resolver(about, namespace))

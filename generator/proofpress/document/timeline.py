@@ -8,7 +8,9 @@ from msgspec import Struct
 
 from proofpress.base.phrases import counted, listed, quoted
 from proofpress.document.comparison import Diff, TargetChange
+from proofpress.document.posts import names_in, remarks_on, words_of
 from proofpress.graph.model import Commit
+from proofpress.graph.posts import PostInfo
 from proofpress.graph.records import (
     ArchiveMark,
     FileMark,
@@ -85,7 +87,7 @@ class Lost(Struct, kw_only=True):
     suggestions: list[Suggestion] = []
 
 
-def events(standing: Standing, moments: Sequence[Moment]) -> list[Event]:
+def events(standing: Standing, moments: Sequence[Moment], posts: Sequence[PostInfo] = ()) -> list[Event]:
     """Newest first."""
     kept = [
         Event(
@@ -99,7 +101,7 @@ def events(standing: Standing, moments: Sequence[Moment]) -> list[Event]:
         for m in moments
         if m.at
     ]
-    said = [event_of(standing, record) for record in standing.records]
+    said = [event_of(standing, record) for record in standing.records] + [*map(_posted, posts)]
     return sorted([*kept, *said], key=lambda event: (event.at, event.who != "build", event.id), reverse=True)
 
 
@@ -117,6 +119,19 @@ def event_of(standing: Standing, record: Record) -> Event:
         text=f"proposed this, to no effect: {text}" if is_proposal(record) else text,
         names=[*dict.fromkeys([*names, *(standing.former.get(name, name) for name in names)])],
         comment=record.comment if isinstance(record, Opinion) else "",
+    )
+
+
+def _posted(post: PostInfo) -> Event:
+    about = f" on {quoted(names)}" if (names := names_in(post)) else ""
+    return Event(
+        id=post.id,
+        at=post.at,
+        who="agent" if post.agent else "person",
+        by=post.by,
+        text=" ".join([f"posted this {post.kind}{about}.", *remarks_on(post)]),
+        names=names,
+        comment=words_of(post),
     )
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
-from proofpress.base.errors import InputError, did_you_mean, nearest
+from proofpress.base.errors import InputError, NotFoundError, nearest
 from proofpress.graph.model import ANY_SITE, KERNEL, MEANING, SORRY, Build, Declaration, Origin, home_of
 from proofpress.graph.names import components, prefixes
 from proofpress.graph.standing import Standing
@@ -75,7 +75,7 @@ class Graph:
     def resolve(self, name: str) -> str:
         if found := self.find(name):
             return found
-        raise InputError(self.unknown(name))
+        raise self.unknown(name)
 
     def reviewable(self, name: str) -> str:
         """Like `resolve`, for a declaration that must have a version."""
@@ -89,15 +89,17 @@ class Graph:
             raise InputError(f"{found} is trusted, and so was not read. {remedy}")
         return found
 
-    def unknown(self, name: str) -> str:
+    def unknown(self, name: str) -> NotFoundError:
         """Why a name stands for nothing, with the likeliest ones meant."""
         if renamed := self.follow(name):
-            return f"{name} is called {renamed} in this build."
+            error = NotFoundError(f"{name} is called {renamed} in this build.")
+            error.meant = [renamed]
+            return error
         if clashing := [each.name for each in self.declarations.values() if each.written == name]:
-            return f"{len(clashing)} declarations are written {name}.{did_you_mean(clashing[:5])}"
+            return NotFoundError(f"{len(clashing)} declarations are written {name}.", clashing[:5])
         if self.build.gaps:
-            return f"{name} is not in what could be read.{did_you_mean(self._similar(name))}"
-        return f"There is no declaration named {name}.{did_you_mean(self._similar(name))}"
+            return NotFoundError(f"{name} is not in what could be read.", self._similar(name))
+        return NotFoundError(f"There is no declaration named {name}.", self._similar(name))
 
     def _similar(self, name: str) -> list[str]:
         lowered = name.lower()

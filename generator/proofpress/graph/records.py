@@ -41,7 +41,7 @@ class Judged(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return not is_same_text(self.doc, doc or "")
 
 
-class _Record(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="op", gc=False):
+class Signed(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="op", gc=False):
     id: str = ""
     at: str = ""
     by: str = ""
@@ -56,7 +56,7 @@ class _Record(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="
         return Author(self.by, self.agent)
 
 
-class Opinion(_Record, frozen=True, tag="opinion"):
+class Opinion(Signed, frozen=True, tag="opinion"):
     name: str
     verdict: Verdict
     version: str
@@ -73,34 +73,34 @@ class Opinion(_Record, frozen=True, tag="opinion"):
         return self.version == (version or "")
 
 
-class Withdrawal(_Record, frozen=True, tag="withdraw"):
+class Withdrawal(Signed, frozen=True, tag="withdraw"):
     name: str
 
 
-class TargetMark(_Record, frozen=True, tag="target"):
+class TargetMark(Signed, frozen=True, tag="target"):
     name: str
     on: bool
 
 
-class KeyMark(_Record, frozen=True, tag="key"):
+class KeyMark(Signed, frozen=True, tag="key"):
     target: str
     name: str
     on: bool
 
 
-class TrustMark(_Record, frozen=True, tag="trust"):
+class TrustMark(Signed, frozen=True, tag="trust"):
     prefix: str
     on: bool
 
 
-class ArchiveMark(_Record, frozen=True, tag="archive"):
+class ArchiveMark(Signed, frozen=True, tag="archive"):
     """It hides what was said of a declaration that is gone."""
 
     name: str
     on: bool
 
 
-class Move(_Record, frozen=True, tag="move"):
+class Move(Signed, frozen=True, tag="move"):
     """What was said of a declaration that is gone passes to another. Off, it forbids that pair."""
 
     name: str
@@ -117,7 +117,7 @@ Region = tuple[float, float, float, float]
 """Left, top, right and bottom, from 0 to 1."""
 
 
-class FileMark(_Record, frozen=True, tag="file"):
+class FileMark(Signed, frozen=True, tag="file"):
     """A paper or an image of the library."""
 
     sha: str
@@ -130,7 +130,7 @@ class FileMark(_Record, frozen=True, tag="file"):
     """Whether a site may hold a copy of it."""
 
 
-class LinkMark(_Record, frozen=True, tag="link"):
+class LinkMark(Signed, frozen=True, tag="link"):
     """Ties a declaration or a namespace to a place in a file of the library."""
 
     name: str

@@ -97,7 +97,7 @@ class _Selector:
     def declaration(self, word: Word) -> set[str]:
         if found := self.graph.find(word.text):
             return {found}
-        self.missing(word, self.graph.unknown(word.text))
+        self.missing(word, str(self.graph.unknown(word.text)))
         return set()
 
     def under(

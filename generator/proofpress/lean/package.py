@@ -1,6 +1,7 @@
 """What the files of a Lake package say without Lean: its manifest, its sources and its commit."""
 
 import os
+import shutil
 from pathlib import Path
 
 import msgspec
@@ -9,6 +10,7 @@ from proofpress.base.digest import digest, digest_of
 from proofpress.base.errors import InputError
 from proofpress.base.files import read_text
 from proofpress.base.git import git
+from proofpress.base.stamps import stamp_of
 from proofpress.graph.model import Commit
 
 LAKEFILES = ("lakefile.lean", "lakefile.toml")
@@ -74,6 +76,14 @@ def folder_digests(folder: Path) -> dict[str, str]:
         for name, place in places.items()
         if is_package(place)
     }
+
+
+def stamp(folder: Path) -> str:
+    """Changes with the files that decide a build, those of a dependency that no revision pins included."""
+    manifest = read_manifest(folder) or Manifest()
+    places = filter(is_package, [folder, *(folder / each.dir for each in manifest.packages if each.dir)])
+    files = (f"{place}/{name}" for place in places for name in (*SOURCES[1:], *source_files(place)))
+    return stamp_of([*files, folder / "lean-toolchain", shutil.which("lean") or ""])
 
 
 def head(folder: Path) -> str | None:

@@ -17,7 +17,7 @@ from proofpress.graph.assessment import Assessment
 from proofpress.graph.graph import Graph
 from proofpress.graph.records import Opinion
 from proofpress.operations.auditing import Auditor
-from proofpress.operations.history import Historian
+from proofpress.operations.history import Historian, posts_of
 from proofpress.operations.project import Loaded, Project
 
 
@@ -41,7 +41,9 @@ def composer_for(
     targets: Sequence[Assessment],
     settings: Settings,
     anonymous: bool,
+    has_review: bool = True,
 ) -> Composer:
+    """Without `has_review` it makes only views, and no post is read."""
     about, notes = project.review.configuration, project.review.notes
     proofs, plain = loaded.details(scopes, targets)
     return Composer(
@@ -55,6 +57,8 @@ def composer_for(
         docs=about.docs,
         notes={str(n): each for n, each in enumerate(notes.values(), 1)} if anonymous else notes,
         drawable=lambda figure: project.shelf.picture(figure) is not None,
+        # A post is free text, with commits and other marks by which its project could be found.
+        posts=() if anonymous or not has_review else posts_of(project, loaded),
         source_url=_source_pattern(project, about.source_url),
         past=loaded.past,
         anonymiser=_anonymiser(project, loaded.graph) if anonymous else None,

@@ -9,10 +9,12 @@ from proofpress.base import cache
 from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError, did_you_mean, nearest, some_of
 from proofpress.document.comparison import Comparison, Diff, TargetChange, narrowed
+from proofpress.document.posts import published
 from proofpress.document.timeline import Event, Look, Moment, events
 from proofpress.graph.graph import Graph
 from proofpress.graph.library import Library
 from proofpress.graph.lineage import Names, inverse
+from proofpress.graph.posts import PostInfo
 from proofpress.graph.records import Author, Opinion
 from proofpress.graph.standing import Standing
 from proofpress.operations.project import Loaded, Project
@@ -28,10 +30,17 @@ def history(project: Project) -> list[Moment]:
     return Historian(project.current_or_newest()).moments()
 
 
+def posts_of(project: Project, loaded: Loaded) -> list[PostInfo]:
+    """Newest first, with the names of a build."""
+    return published(
+        project.review.posts()[0], lambda name, build: loaded.binding.succession.subject(name, build)
+    )
+
+
 def activity(project: Project, name: str | None = None) -> list[Event]:
     """What was recorded and kept, newest first. A name may be one that is gone, or a former one."""
     loaded = project.current_or_newest()
-    found = events(loaded.graph.standing, Historian(loaded).moments())
+    found = events(loaded.graph.standing, Historian(loaded).moments(), posts_of(project, loaded))
     if name is None:
         return found
     is_known = any(name in event.names for event in found)

@@ -4,13 +4,17 @@ import msgspec
 
 from proofpress.document.entries import Entries
 from proofpress.document.model import OpinionInfo
+from proofpress.document.notes import attached
 from proofpress.document.opinions import Opinions
 from proofpress.graph import model
+from proofpress.graph.posts import DECLARATION, VERSION, Fingerprint
 from proofpress.graph.query import parse
 from proofpress.graph.reasons import Reasons
 from proofpress.graph.selection import select
 from proofpress.graph.standing import Status
 from proofpress.operations.project import Project
+from proofpress.operations.seeking import Search, seek
+from proofpress.operations.spaces import Hit
 
 SITES = {
     model.STATEMENT: "statement",
@@ -53,6 +57,10 @@ class Description(msgspec.Struct, kw_only=True):
     gaps: list[str]
     status: Status
     opinions: list[OpinionInfo]
+    notes: dict[str, str]
+    """By id."""
+    posts: list[Hit]
+    """The newest of those that name it."""
 
 
 def _sites(bits: int) -> list[str]:
@@ -76,7 +84,7 @@ def why(project: Project, target: str, name: str) -> tuple[bool, list[Reference]
 
 def show(project: Project, name: str) -> Description:
     loaded = project.current()
-    graph = loaded.graph
+    graph, notes = loaded.graph, project.review.notes
     declaration = graph[graph.resolve(name)]
     module = graph.modules[declaration.module]
     entries = Entries(graph, loaded.proofs_for([declaration.name]), {})
@@ -108,4 +116,14 @@ def show(project: Project, name: str) -> Description:
         gaps=gaps,
         status=graph.standing.status(declaration),
         opinions=Opinions(entries).infos(declaration),
+        notes={key: notes[key].text for key in attached(graph, notes).get(declaration.name, ())},
+        posts=_posts_on(project, declaration),
+    )
+
+
+def _posts_on(project: Project, declaration: model.Declaration) -> list[Hit]:
+    named = ((DECLARATION, declaration.name), (VERSION, declaration.version or ""))
+    search = Search(fingerprints=tuple(Fingerprint(*each) for each in named if each[1]), kinds=("post",))
+    return (
+        [each for each in seek([project], search).hits if each.stands] if project.review.post_logs() else []
     )

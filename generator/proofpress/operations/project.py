@@ -7,9 +7,10 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from proofpress.base.digest import digest_of
-from proofpress.base.errors import InputError, some_of
+from proofpress.base.errors import ForbiddenError, InputError, some_of
 from proofpress.base.files import read_text
 from proofpress.base.progress import say
+from proofpress.base.stamps import stamp_of
 from proofpress.document.model import Past
 from proofpress.document.scope import Scope
 from proofpress.graph.assessment import Assessment
@@ -120,15 +121,19 @@ class Project:
         """Whether its graph is VisualProof's, and so needs no Lean."""
         return self.saved_graph is not None or isinstance(self.review, SiteFolder)
 
+    def stamp(self) -> str:
+        """Changes with its sources. It is far cheaper than asking Lake."""
+        return stamp_of([self.saved_graph or ""]) if self.is_foreign else package.stamp(self.folder)
+
     def refuse_writing(self) -> None:
         """Unless its review may be added to."""
         if isinstance(self.review, SiteFolder):
-            raise InputError(
+            raise ForbiddenError(
                 f"{self.review.path} is VisualProof's, and is never written. Record there with VisualProof, "
                 "or name another folder with --review."
             )
         if self.saved_graph:
-            raise InputError("Nothing is recorded on a saved graph. Leave out --graph.")
+            raise ForbiddenError("Nothing is recorded on a saved graph. Leave out --graph.")
 
     def refuse_output(self, path: Path) -> None:
         """If it lies where nothing may be written."""
@@ -145,7 +150,10 @@ class Project:
     @cached_property
     def design(self) -> Design:
         review = self.review
-        return Design(review.texts_in("templates"), review.texts_in("styles", ".css"), self.shelf)
+        for_agents = {f"agents/{name}": text for name, text in review.texts_in("templates/agents").items()}
+        return Design(
+            review.texts_in("templates") | for_agents, review.texts_in("styles", ".css"), self.shelf
+        )
 
     @cached_property
     def shelf(self) -> Shelf:

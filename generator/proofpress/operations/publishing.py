@@ -3,8 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import Struct
+
 from proofpress.base.digest import digest_of
-from proofpress.base.errors import InputError, did_you_mean, nearest
+from proofpress.base.errors import InputError, NotFoundError, nearest
 from proofpress.base.git import has_changes
 from proofpress.base.phrases import counted
 from proofpress.base.progress import say, step
@@ -20,6 +22,7 @@ from proofpress.operations.history import Historian
 from proofpress.operations.lost import lost_in
 from proofpress.operations.project import Loaded, Project
 from proofpress.publish import formats
+from proofpress.publish.guide import guide
 from proofpress.publish.output import update_folder
 from proofpress.publish.receipt import Options, Origin
 from proofpress.publish.resources import design_digest
@@ -28,6 +31,16 @@ from proofpress.publish.stamp import Engine, Format
 from proofpress.review.folder import PROJECT_VIEW
 
 PROJECT_DOCUMENT_LIMIT = 500
+
+
+class Wanted(Struct, kw_only=True, forbid_unknown_fields=True):
+    """One document. By default, that of the whole project."""
+
+    view: str | None = None
+    scope: str | None = None
+    target: str | None = None
+    brief: bool = False
+    version: str | None = None
 
 
 def view_pages(project: Project, graph: Graph) -> list[ViewPage]:
@@ -78,6 +91,7 @@ def origin_of(project: Project, loaded: Loaded, options: Options) -> Origin:
             "configuration": digest_of(review.configuration),
             "views": digest_of(review.views),
             "notes": digest_of(review.notes),
+            "posts": digest_of([*review.posts()[0].posts]),
             "kept builds": digest_of(sorted(project.kept.records)),
         }
     commit = None if options.anonymous else loaded.graph.build.commit
@@ -99,10 +113,23 @@ def site_of(project: Project, loaded: Loaded, origin: Origin) -> Site:
     composer = replace(composer, library=loaded.library_texts(targets))
     historian = Historian(loaded)
     moments = historian.moments()
-    history = History(moments, events(graph.standing, moments), lost_in(project, loaded), historian.gaps())
+    history = History(
+        moments, events(graph.standing, moments, composer.posts), lost_in(project, loaded), historian.gaps()
+    )
     return Site(
         composer, pages, targets, history, origin, project.design, [loaded.notice] if loaded.notice else []
     )
+
+
+def agent_docs(project: Project) -> dict[str, str]:
+    """By topic, as a site has them."""
+    graph = project.current().graph
+    views = (page.scope.view_id for page in view_pages(project, graph) if not page.absence)
+    title, others = (
+        project.review.configuration.title or graph.build.project,
+        project.kept.by_id.keys() - {graph.build.id},
+    )
+    return guide(project.design, title, graph, Assessor(graph).targets(), views, len(others))
 
 
 def build_site(
@@ -122,7 +149,7 @@ def build_site(
     if unreached := loaded.graph.build.unreached:
         more = f", or {counted(len(unreached) - 1, 'other source file')}" if unreached[1:] else ""
         say(f"Gap: no root imports {unreached[0]}{more}.")
-    for gap in (*site.gaps, *project.standing.damage, *site.history.gaps):
+    for gap in (*site.gaps, *project.standing.damage, *project.review.posts()[1], *site.history.gaps):
         say(f"Gap: {gap}")
     for note_id, note in project.review.notes.items():
         if note.view and note.view not in project.review.views:
@@ -148,13 +175,16 @@ def view_document(
     elif view_id in (views := project.review.views):
         view = views[view_id]
     else:
-        hint = did_you_mean(nearest(view_id, views)) or f" The views are {', '.join(views)}."
-        raise InputError(f"There is no view named {view_id}.{hint}")
+        meant = nearest(view_id, views)
+        hints = [*views[PROJECT_VIEW].flaws, *[f"The views are {', '.join(views)}."] * (not meant)]
+        raise NotFoundError(" ".join([f"There is no view named {view_id}.", *hints]), meant)
     loaded = loaded or _at(project, version or view.build)
     held = scope_of(loaded.graph, view_id, view, lenient=scope is None)
     if reason := refusal(held):
         raise InputError(" ".join([*held.gaps, reason]))
-    return composer_for(project, loaded, [held], [], settings, anonymous).view_document(held)
+    return composer_for(project, loaded, [held], [], settings, anonymous, has_review=False).view_document(
+        held
+    )
 
 
 def report_document(
@@ -165,13 +195,32 @@ def report_document(
     version: str | None = None,
     anonymous: bool = False,
     loaded: Loaded | None = None,
+    as_brief: bool = False,
 ) -> Document:
     """Of any declaration that was read, whether or not it is marked as a target."""
     loaded = loaded or _at(project, version)
     graph = loaded.graph
     name = target if target in graph.standing.targets else graph.reviewable(graph.follow(target) or target)
     assessment = Assessor(graph).assess(name)
-    return composer_for(project, loaded, [], [assessment], settings, anonymous).report_document(assessment)
+    composer = composer_for(project, loaded, [], [assessment], settings, anonymous)
+    return composer.brief_document(assessment) if as_brief else composer.report_document(assessment)
+
+
+def wanted_document(
+    project: Project, settings: Settings, wanted: Wanted, anonymous: bool = False
+) -> Document:
+    view, scope, target, version = wanted.view, wanted.scope, wanted.target, wanted.version
+    if [view, scope, target].count(None) < 2:
+        raise InputError("Give only one of a view, a scope and a target.")
+    if target is not None:
+        return report_document(
+            project, settings, target, version=version, anonymous=anonymous, as_brief=wanted.brief
+        )
+    if wanted.brief:
+        raise InputError("A brief needs a target.")
+    return view_document(
+        project, settings, view_id=view or PROJECT_VIEW, scope=scope, version=version, anonymous=anonymous
+    )
 
 
 def _at(project: Project, version: str | None) -> Loaded:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from proofpress.base.errors import InputError
+from proofpress.base.errors import ConflictError, InputError
 from proofpress.document.receipts import judged_of, receipt_of
 from proofpress.graph.graph import Graph
 from proofpress.graph.records import Author, Judged, Opinion, Verdict, Withdrawal
@@ -34,6 +34,7 @@ class Answer(msgspec.Struct, kw_only=True, omit_defaults=True):
     recorded: bool
     """False if it was refused, or said already."""
     error: str | None = None
+    did_you_mean: list[str] = []
     name: str | None = None
     folded: bool = False
     """Whether the name asked for is that of a part of it."""
@@ -50,6 +51,12 @@ def author_named(name: str, is_agent: bool) -> Author:
     return Author(name, is_agent)
 
 
+def give_one(project: Project, loaded: Loaded, author: Author, request: Request) -> Answer:
+    """A refusal is raised."""
+    _subject(loaded.graph, request)
+    return give(project, loaded, author, [request])[0]
+
+
 def give(project: Project, loaded: Loaded, author: Author, requests: Sequence[Request]) -> list[Answer]:
     """Each request is answered on its own. The build is kept before any opinion names it."""
     graph = loaded.graph
@@ -59,7 +66,7 @@ def give(project: Project, loaded: Loaded, author: Author, requests: Sequence[Re
         try:
             accepted.append((_subject(graph, request), request, answer))
         except InputError as error:
-            answer.error = str(error)
+            answer.error, answer.did_you_mean = str(error), getattr(error, "meant", [])
     if not accepted:
         return answers
     names = {name for name, _, _ in accepted}
@@ -124,5 +131,5 @@ def _subject(graph: Graph, request: Request) -> str:
     if versioned and len(versioned[2]) < MIN_DIGITS:
         raise InputError(f"A version needs at least its first {MIN_DIGITS} digits.")
     if versioned and not (graph[name].version or "").startswith(versioned[2]):
-        raise InputError(f"{name} has changed since that version, if it ever had it. Read it again.")
+        raise ConflictError(f"{name} has changed since that version, if it ever had it. Read it again.")
     return name

@@ -67,7 +67,7 @@ def _records(project: Project) -> Iterator[Item]:
     replaced = {old for record in standing.records for old in record.replaces}
     for missing in sorted(replaced - {record.id for record in standing.records}):
         yield item_of(f"record {missing}", Finding("not-on-record", "no-record"))
-    yield from (damaged(line, "unreadable") for line in standing.damage)
+    yield from (damaged(line, "unreadable") for line in (*standing.damage, *project.review.posts()[1]))
     yield from (damaged(f"builds/{name}.json", "unreadable") for name in kept.unreadable)
     for name, record in kept.records.items():
         file, damage = kept.file_of(name), kept.damage(record) or kept.forgery(record)

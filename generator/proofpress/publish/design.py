@@ -66,7 +66,7 @@ class Design:
             jinja2.sandbox.ImmutableSandboxedEnvironment if self.templates else jinja2.Environment
         )(
             loader=jinja2.ChoiceLoader(loaders),
-            autoescape=True,
+            autoescape=lambda name: not (name or "").endswith((".md", ".txt")),
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,

@@ -13,7 +13,7 @@ from proofpress.base.files import write_atomically
 INVENTORY = "proofpress-files.json"
 
 
-class _Inventory(msgspec.Struct):
+class Inventory(msgspec.Struct):
     version: int
     files: list[str]
 
@@ -58,7 +58,7 @@ def _written_before(folder: Path) -> set[str]:
     if not (folder / INVENTORY).is_file():
         return set()
     try:
-        listed = msgspec.json.decode((folder / INVENTORY).read_bytes(), type=_Inventory).files
+        listed = msgspec.json.decode((folder / INVENTORY).read_bytes(), type=Inventory).files
     except msgspec.DecodeError:
         raise InputError(
             f"{folder / INVENTORY} is damaged. Delete the site, or name another with -o."
@@ -67,7 +67,7 @@ def _written_before(folder: Path) -> set[str]:
 
 
 def inventory_of(paths: Iterable[str]) -> bytes:
-    return msgspec.json.encode(_Inventory(1, sorted(paths))) + b"\n"
+    return msgspec.json.encode(Inventory(1, sorted(paths))) + b"\n"
 
 
 def _record(folder: Path, paths: Iterable[str]) -> None:

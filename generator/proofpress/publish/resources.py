@@ -16,7 +16,9 @@ def design_digest() -> str:
     """Stands in a cache key for everything that decides how a document looks."""
     from importlib.metadata import version
 
-    files = sorted(file for folder in (TEMPLATES, STYLES) for file in folder.glob("*.*"))
+    files = sorted(
+        file for folder in (TEMPLATES, STYLES) for file in (*folder.glob("*.*"), *folder.glob("agents/*"))
+    )
     fonts = sorted((file.name, file.stat().st_size) for file in (STYLES / "fonts").iterdir())
     engines = [version(name) for name in ("typst", "weasyprint", "math-core", "fonttools")]
     return digest_of(

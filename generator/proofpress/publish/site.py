@@ -4,6 +4,7 @@ import string
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import PurePosixPath
 
 from proofpress.base.phrases import counted
 from proofpress.base.progress import step
@@ -18,10 +19,13 @@ from proofpress.document.timeline import Event, Lost, Moment
 from proofpress.graph.assessment import Assessment
 from proofpress.publish import formats
 from proofpress.publish.addresses import file_stems
+from proofpress.publish.api import Api, ViewInfo
 from proofpress.publish.badge import badge
 from proofpress.publish.boards import Board
 from proofpress.publish.design import Design
 from proofpress.publish.feed import feed
+from proofpress.publish.guide import TOPICS, guide
+from proofpress.publish.markdown import bare_markdown, escaped, markdown, module_markdown
 from proofpress.publish.pages import Pages
 from proofpress.publish.receipt import FRONT_PAGE, RECEIPT, Origin, encoded, receipt_for
 from proofpress.publish.stamp import Format
@@ -55,6 +59,10 @@ class Listed:
     downloads: dict[str, str] = field(default_factory=dict)
     tone: model.Tone = ""
 
+    @property
+    def files(self) -> dict[str, str]:
+        return {"html": self.address, **self.downloads}
+
 
 class Site:
     def __init__(
@@ -80,6 +88,7 @@ class Site:
         self.gaps: list[str] = []
         """Those of the views, once the files are made."""
         self._files = self.pages.files
+        self._view_infos: list[ViewInfo] = []
 
     def files(self) -> Mapping[str, bytes]:
         modules = {}
@@ -99,12 +108,35 @@ class Site:
             for target in self.targets:
                 targets.append(self._target_page(target, f"targets/{stems[target.name]}"))
                 advance()
+        self._for_agents(targets, views, modules)
         front_page = partial(self._front_page, targets, views, modules, self._history_pages())
         # The fonts hold the letters of every page, and the fingerprint is a hash of the fonts too.
         front_page(string.hexdigits)
         self.pages.add_assets()
         front_page(receipt_for(self.origin, self._files).fingerprint)
         return self._files | {RECEIPT: encoded(receipt_for(self.origin, self._files))}
+
+    def _for_agents(self, targets: list[Listed], views: list[Listed], modules: dict[str, Listed]) -> None:
+        composer, history, api = self.composer, self.history, Api(self.composer)
+        graph, front = composer.graph, composer.front_document()
+        api.add_project(front, {name: PurePosixPath(path).stem for name, path in self.pages.modules.items()})
+        api.add_documents(zip(self.targets, (each.files for each in targets), strict=True), self._view_infos)
+        api.add_history(history.moments, history.events, history.gaps)
+        printed = (view.scope.view_id for view in self.views if not view.absence)
+        others = sum(moment.id != graph.build.id and not moment.damage for moment in history.moments)
+        topics = guide(self.design, composer.project_title, graph, self.targets, printed, others)
+        self._files |= api.files | {f"agents/{topic}.md": text.encode() for topic, text in topics.items()}
+        self._files["llms.txt"] = self.design.render(
+            "llms.txt",
+            head=front.head,
+            introduction=bare_markdown(front),
+            escaped=escaped,
+            summary=self._summary(),
+            topics=TOPICS,
+            targets=targets,
+            views=views,
+            modules=[modules[name] for name in sorted(modules)],
+        ).encode()
 
     def _history_pages(self) -> list[Listed]:
         history = self.history
@@ -130,7 +162,11 @@ class Site:
 
     def _module_page(self, name: str, path: str) -> Listed:
         document = self.composer.module_document(name)
-        self.pages.render(path, "module.html", document, module=self.composer.graph.modules[name])
+        twin = {"md": path.removesuffix(".html") + ".md"}
+        self._files[twin["md"]] = module_markdown(document).encode()
+        self.pages.render(
+            path, "module.html", document, module=self.composer.graph.modules[name], downloads=twin
+        )
         own = [
             item
             for item in document.items
@@ -139,7 +175,7 @@ class Site:
         notes = (item.note.text or [] for item in own[:1] if isinstance(item, model.NoteItem))
         headings = (block for text in notes for block in text[:1] if isinstance(block, model.Heading))
         summary = "".join(inline.s for heading in headings for inline in heading.inl)
-        return Listed(path, name, document.count.declarations, summary)
+        return Listed(path, name, document.count.declarations, summary, twin)
 
     def _document_pages(
         self,
@@ -150,7 +186,7 @@ class Site:
         key_graph: Board | None = None,
     ) -> dict[str, str]:
         """Gives the address of each form to download."""
-        forms: list[Format] = [] if absent else ["pdf", "md", "json"] if self.engine else ["md", "json"]
+        forms: list[Format] = ["md"] if absent else ["pdf", "md", "json"] if self.engine else ["md", "json"]
         downloads = {str(form): f"{stem}.{form}" for form in forms}
         for form in forms:
             self._files[downloads[form]] = formats.write(document, form, self.engine or "typst", self.design)
@@ -158,6 +194,8 @@ class Site:
             downloads["board"] = f"{stem}~board.svg" if document.report else f"{stem}.svg"
             self._files[downloads["board"]] = board.file(f"{stem.partition('/')[2]}.html")
         if document.report:
+            downloads["brief"] = f"{stem}~brief.md"
+            self._files[downloads["brief"]] = markdown(self.composer.brief_document(document.report)).encode()
             downloads["svg"] = f"{stem}.svg"
             self._files[downloads["svg"]] = badge(document.report, self.design)
         # A view's files hold no status, but its page can be filtered by it.
@@ -184,7 +222,12 @@ class Site:
         downloads = self._document_pages(document, stem, board, bool(view.absence))
         is_whole = document.view.scope == "all" and not view.scope.view.title
         title = "The whole project" if is_whole else document.head.title
-        return Listed(f"{stem}.html", title, len(view.scope.printed), " ".join(document.gaps), downloads)
+        page = Listed(f"{stem}.html", title, len(view.scope.printed), " ".join(document.gaps), downloads)
+        about = {"id": document.view.id, "scope": document.view.scope, "build": composer.graph.build.id}
+        self._view_infos.append(
+            ViewInfo(**about, title=title, declarations=page.count, gaps=document.gaps, files=page.files)
+        )
+        return page
 
     def _target_page(self, target: Assessment, stem: str) -> Listed:
         graph = self.composer.graph

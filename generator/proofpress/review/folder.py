@@ -2,23 +2,26 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import msgspec
 
 from proofpress.base.errors import InputError
 from proofpress.base.files import read_text
+from proofpress.base.stamps import stamp_of
 from proofpress.document.arranging import Arranger
 from proofpress.document.view import Prose, Settings, View
 from proofpress.graph.library import Library
 from proofpress.graph.model import Build
+from proofpress.graph.posts import Threads
 from proofpress.graph.query import parse
 from proofpress.graph.standing import Policy, Standing
 from proofpress.review.binding import Binding
 from proofpress.review.kept import KeptBuilds
-from proofpress.review.logs import Logs, legible_authors, read_logs
+from proofpress.review.logs import Logs, legible_authors, log_files, read_logs, read_posts
 from proofpress.review.notes import note_from
 from proofpress.review.replay import replay
 from proofpress.review.typed_toml import TomlFile
@@ -74,6 +77,27 @@ class ReviewFolder:
 
     def people(self) -> set[str]:
         return legible_authors(self.path)
+
+    def stamp(self) -> str:
+        """Changes with anything in it but a post."""
+        folders = ("views", "notes", "builds", "templates", "styles", "library")
+        files = (file for folder in folders for file in sorted((self.path / folder).glob("*")))
+        return stamp_of([self.path / "proofpress.toml", *log_files(self.path), *files])
+
+    def post_logs(self) -> list[Path]:
+        return log_files(self.path, of_posts=True)
+
+    def posts(self) -> tuple[Threads, list[str]]:
+        """All of them as they are now, and each line that could not be read."""
+        return self._posts(stamp_of(self.post_logs()))
+
+    @cached_property
+    def _posts(self) -> Callable[[str], tuple[Threads, list[str]]]:
+        def read(_stamp: str) -> tuple[Threads, list[str]]:
+            damage: list[str] = []
+            return Threads(read_posts(self.post_logs(), damage)), damage
+
+        return lru_cache(1)(read)
 
     def texts_in(self, folder: str, suffix: str = "") -> dict[str, str]:
         """By file name."""

@@ -1,6 +1,7 @@
 """The logs of a review folder: lines of JSON that are appended and never rewritten.
 
-A record's id is a hash of the rest of it, so a line that was edited shows as damaged.
+A record's id is a hash of the rest of it, so a line that was edited shows as damaged. Posts have logs of
+their own, since they may be very many, and nothing that asks for a status need read them.
 """
 
 import contextlib
@@ -9,8 +10,9 @@ import re
 import secrets
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,16 +21,19 @@ import msgspec
 from proofpress.base.cache import cache_folder
 from proofpress.base.clock import now
 from proofpress.base.digest import digest, digest_of
-from proofpress.base.errors import InputError, some_of
+from proofpress.base.errors import ConflictError, some_of
 from proofpress.base.files import write_atomically
 from proofpress.base.git import git
-from proofpress.graph.records import Author, Record, subject_of
+from proofpress.graph.posts import Post
+from proofpress.graph.records import Author, Record, Signed, subject_of
 from proofpress.review.replay import in_force, replaced_by
 from proofpress.review.typed_toml import FORMAT_VERSION, check_version
 
 R = TypeVar("R", bound=Record)
+S = TypeVar("S", bound=Signed)
 
 _AGENTS = ".agent.jsonl"
+_POSTS = ".posts"
 _NAMES = ("by", "name", "target", "prefix", "to")
 
 
@@ -43,27 +48,44 @@ def read_logs(review: Path) -> Logs:
     logs = Logs()
     if (review / "log").is_file():
         logs.damage.append("log: this is a file, where the folder of the logs should be")
-    for file in _files(review):
-        if not file.is_file():
-            logs.damage.append(f"log/{file.name}: this is not a file")
-            continue
-        lines = file.read_bytes().removeprefix(b"\xef\xbb\xbf").split(b"\n")
-        for number, line in enumerate(lines, 1):
-            try:
-                logs.records += [_parse(line, file, number)] if line.strip() else []
-            except ValueError as error:
-                logs.damage.append(f"log/{file.name}:{number}: {error}")
+    for file in log_files(review):
+        logs.records += records_in(file, Record, logs.damage)
     return logs
+
+
+def read_posts(files: Iterable[Path], damage: list[str]) -> list[Post]:
+    return [post for file in files for post in records_in(file, Post, damage)]
+
+
+def records_in(
+    file: Path, shape: Any, damage: list[str], data: bytes | None = None, first: int = 1
+) -> list[Any]:
+    """`data` is the rest of the file from some line on."""
+    if not file.is_file():
+        damage.append(f"log/{file.name}: this is not a file")
+        return []
+    records = []
+    lines = (file.read_bytes() if data is None else data).removeprefix(b"\xef\xbb\xbf").split(b"\n")
+    for number, line in enumerate(lines, first):
+        try:
+            records += [_parse(line, shape, file, number)] if line.strip() else []
+        except ValueError as error:
+            damage.append(f"log/{file.name}:{number}: {error}")
+    return records
 
 
 def legible_authors(review: Path) -> set[str]:
     """Those of damaged lines too."""
-    texts = (file.read_text("utf-8", errors="replace") for file in _files(review) if file.is_file())
+    files = (*log_files(review), *log_files(review, of_posts=True))
+    texts = (file.read_text("utf-8", errors="replace") for file in files if file.is_file())
     return {name for text in texts for name in re.findall(r'"by": ?"([^"\\\n]+)', text)}
 
 
-def _files(review: Path) -> list[Path]:
-    return sorted((review / "log").glob("[!.]*.jsonl"))
+def log_files(review: Path, of_posts: bool = False) -> list[Path]:
+    endings = (f"{_POSTS}.jsonl", _POSTS + _AGENTS)
+    return sorted(
+        each for each in (review / "log").glob("[!.]*.jsonl") if each.name.endswith(endings) == of_posts
+    )
 
 
 def _id_of(fields: dict[str, Any]) -> str:
@@ -71,7 +93,7 @@ def _id_of(fields: dict[str, Any]) -> str:
     return digest(unicodedata.normalize("NFC", text).encode())[:24]
 
 
-def _parse(line: bytes, file: Path, number: int) -> Record:
+def _parse(line: bytes, shape: Any, file: Path, number: int) -> Signed:
     if re.match(rb"<{7}|={7}|>{7}|\|{7}", line):
         raise ValueError("this is a git conflict marker; keep the lines of both sides")
     try:
@@ -84,8 +106,8 @@ def _parse(line: bytes, file: Path, number: int) -> Record:
     if claimed != _id_of(fields):
         raise ValueError("the record does not match its id, so it was changed after it was written")
     try:
-        names = {key: _recomposed(str(fields[key])) for key in _NAMES if key in fields}
-        record: Record = msgspec.convert(fields | names | {"id": claimed}, Record)
+        names = {key: _recomposed(name) for key in _NAMES if isinstance(name := fields.get(key), str)}
+        record: Signed = msgspec.convert(fields | names | {"id": claimed}, shape)
     except msgspec.ValidationError as error:
         raise ValueError(f"this is no record that this Proofpress knows: {error}") from None
     if record.agent != file.name.endswith(_AGENTS):
@@ -98,23 +120,58 @@ def _recomposed(name: str) -> str:
     return re.sub(".[\u0300-\u036f]+", lambda letter: unicodedata.normalize("NFC", letter[0]), name)
 
 
+class _OwnLog:
+    """The file that one author appends to in this clone, on this branch."""
+
+    def __init__(
+        self, review: Path, author: Author, private: Path, ending: str, damage: Iterable[str]
+    ) -> None:
+        self.author = author
+        letters = unicodedata.normalize("NFKD", author.name).encode("ascii", "ignore").decode().lower()
+        slug = "-".join(re.findall("[a-z0-9]+", letters))[:40] or "reviewer"
+        suffix = ending + (_AGENTS if author.is_agent else ".jsonl")
+        own = re.compile(rf"log/{slug}-[0-9a-f]+{re.escape(suffix)}:")
+        if damage := [line for line in damage if own.match(line)]:
+            remedy = f"Restore the file from git, or delete the line, in {review}."
+            raise ConflictError(f"Nothing is written to a damaged log:{some_of(damage)}\n{remedy}")
+        branch = git(review, "symbolic-ref", "--quiet", "HEAD")
+        self._bookmark = private / (digest_of(author.identity, branch)[:32] + ending)
+        self._file = review / "log" / (self._usual_file(review) or f"{slug}-{secrets.token_hex(6)}{suffix}")
+
+    def _usual_file(self, review: Path) -> str | None:
+        """The one that this clone last wrote to on this branch. If that record is not in it, as after a
+        reset, another commit may hold a longer file of that name, which would conflict."""
+        with contextlib.suppress(OSError, ValueError):
+            name, last = self._bookmark.read_text().split()
+            if (review / "log" / name).read_bytes().rfind(last.encode()) >= 0:
+                return name
+        return None
+
+    def append(self, record: S) -> S:
+        record, line = sealed(record)
+        _append(self._file, line)
+        # Without it, the next record merely starts another file.
+        with contextlib.suppress(OSError):
+            write_atomically(self._bookmark, f"{self._file.name} {record.id}".encode())
+        return record
+
+
+def sealed(record: S) -> tuple[S, bytes]:
+    """With its id, and as a line."""
+    fields = {"v": FORMAT_VERSION, **msgspec.to_builtins(record)}
+    record = msgspec.structs.replace(record, id=_id_of(fields))
+    return record, msgspec.json.encode({"id": record.id, **fields}) + b"\n"
+
+
 class LogWriter:
     """Appends for one author. Use `writing`, which holds the lock."""
 
     def __init__(self, review: Path, author: Author, private: Path) -> None:
         self.author = author
         self.logs = read_logs(review)
-        letters = unicodedata.normalize("NFKD", author.name).encode("ascii", "ignore").decode().lower()
-        slug = "-".join(re.findall("[a-z0-9]+", letters))[:40] or "reviewer"
-        suffix = _AGENTS if author.is_agent else ".jsonl"
-        own = re.compile(rf"log/{slug}-[0-9a-f]+{re.escape(suffix)}:")
-        if damage := [line for line in self.logs.damage if own.match(line)]:
-            remedy = f"Restore the file from git, or delete the line, in {review}."
-            raise InputError(f"Nothing is written to a damaged log:{some_of(damage)}\n{remedy}")
+        self._own_log = partial(_OwnLog, review, author, private)
+        self._log = self._own_log("", self.logs.damage)
         self.speak_of("", self.logs.records)
-        branch = git(review, "symbolic-ref", "--quiet", "HEAD")
-        self._bookmark = private / digest_of(author.identity, branch)[:32]
-        self._file = review / "log" / (self._usual_file(review) or f"{slug}-{secrets.token_hex(6)}{suffix}")
 
     def speak_of(self, build: str, records: Iterable[Record]) -> None:
         """From now on, names are those of a build. `records` are the logs' own, carried to it."""
@@ -123,32 +180,25 @@ class LogWriter:
         for record in in_force(records):
             self._in_force[subject_of(record)].append(record)
 
-    def _usual_file(self, review: Path) -> str | None:
-        """The one that this clone last wrote to on this branch. If that record is not in it, as after a
-        reset, another commit may hold a longer file of that name, which would conflict."""
-        with contextlib.suppress(OSError, ValueError):
-            name, last = self._bookmark.read_text().split()
-            if last.encode() in (review / "log" / name).read_bytes():
-                return name
-        return None
-
     def append(self, draft: R) -> R:
         """With its author, time, build, id and what it replaces filled in."""
-        record = msgspec.structs.replace(
-            draft, at=now(), by=self.author.name, agent=self.author.is_agent, build=self._build
-        )
+        record = self._signed(draft)
         rivals = self._in_force[subject_of(record)]
-        replaced = replaced_by(record, rivals)
-        record = msgspec.structs.replace(record, replaces=replaced)
-        fields = {"v": FORMAT_VERSION, **msgspec.to_builtins(record)}
-        record = msgspec.structs.replace(record, id=_id_of(fields))
-        _append(self._file, msgspec.json.encode({"id": record.id, **fields}) + b"\n")
+        record = self._log.append(msgspec.structs.replace(record, replaces=replaced_by(record, rivals)))
         self.logs.records.append(record)
-        rivals[:] = [each for each in rivals if each.id not in replaced] + [record]
-        # Without it, the next record merely starts another file.
-        with contextlib.suppress(OSError):
-            write_atomically(self._bookmark, f"{self._file.name} {record.id}".encode())
+        rivals[:] = [each for each in rivals if each.id not in record.replaces] + [record]
         return record
+
+    def posting(self, damage: Iterable[str]) -> Callable[[Post], Post]:
+        """What appends a post. `damage` is that of the posts' logs."""
+        log = self._own_log(_POSTS, damage)
+        return lambda draft: log.append(self._signed(draft))
+
+    def _signed(self, draft: S) -> S:
+        author = self.author
+        return msgspec.structs.replace(
+            draft, at=now(), by=author.name, agent=author.is_agent, build=self._build
+        )
 
 
 def _append(file: Path, line: bytes) -> None:

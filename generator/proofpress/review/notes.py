@@ -24,6 +24,12 @@ def note_from(path: Path, text: str) -> Prose:
     return msgspec.structs.replace(place, text=body or place.text)
 
 
+def with_body(text: str, body: str) -> str:
+    """Its front matter stays as it was typed. One is added, so that the body cannot pass for it."""
+    found = _FRONT_MATTER.match(text)
+    return (found[0].rstrip("\n") if found else "+++\n+++") + f"\n{body.strip(chr(10))}\n"
+
+
 def text_of(note: Prose) -> str:
     def toml(value: object) -> str:
         if isinstance(value, dict):

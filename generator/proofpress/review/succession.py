@@ -71,6 +71,11 @@ class Succession:
             name = name if name in self.graph.declarations else self._attached.get(name, name)
         return name
 
+    def carried(self, build: str) -> Names:
+        """Each name of a build whose subject is now another."""
+        subjects = {name: self.subject(name, build) for name in (*self.since(build), *self._attached)}
+        return {name: subject for name, subject in subjects.items() if name != subject}
+
     def across(self, before: Record, after: Record | Build) -> Names:
         """From a kept build to one that follows it."""
         return chained(renaming(self._step(before, after).names, before.id), self._moved_at(after.id))

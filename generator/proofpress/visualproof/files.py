@@ -25,7 +25,7 @@ _THEIRS = (
     *("history/index.jsonl", "agent-tokens.json", "person-invites.json", "readonly-links.json"),
 )
 _THEIR_LOG = re.compile(r"(.*-[0-9a-f]{8}(\.agent)?|[0-9a-f]{10}\.person|visualproof\.server)\.jsonl")
-_OUR_LOG = re.compile(r".*-[0-9a-f]{12}(\.agent)?\.jsonl")
+_OUR_LOG = re.compile(r".*-[0-9a-f]{12}(\.posts)?(\.agent)?\.jsonl")
 
 
 class UnreadableError(DamagedError):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from proofpress.base.stamps import stamp_of
 from proofpress.document.arranging import Arranger
 from proofpress.document.view import Prose, View
 from proofpress.graph.library import Library
@@ -55,6 +56,20 @@ class SiteFolder(ReviewFolder):
     @cached_property
     def views(self) -> dict[str, View]:
         return self._stored.views
+
+    def stamp(self) -> str:
+        names = (
+            "proofpress.toml",
+            "views.json",
+            "layout-memory.json",
+            "view-memory",
+            "files",
+            *self.files.logs(),
+        )
+        return stamp_of([*(self.path / name for name in names), *sorted((self.path / "history").glob("*"))])
+
+    def post_logs(self) -> list[Path]:
+        return []
 
     def texts_in(self, folder: str, suffix: str = "") -> dict[str, str]:
         return {}

@@ -1,0 +1,1 @@
+"""A search index in the cache, on SQLite's FTS5."""

@@ -1,0 +1,1 @@
+"""What serves a project to agents and people."""

@@ -1,0 +1,113 @@
+"""The tools that record. All that they write is marked as an agent's."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, structs
+
+from proofpress.base.errors import InputError
+from proofpress.document.view import Prose
+from proofpress.graph.drafts import Draft, size_of
+from proofpress.graph.records import Verdict, is_proposal
+from proofpress.operations import annotating, marking, moving, posting, recording
+from proofpress.server.calls import Caller, tool
+
+_MOST_IN_A_NOTE = 64 * 1024
+
+
+class Advice(Struct, kw_only=True, forbid_unknown_fields=True):
+    name: str = ""
+    verdict: Verdict | None = None
+    comment: Annotated[str, Meta(description="What is wrong, or for an approval what you checked.")] = ""
+    version: Annotated[str, Meta(description="The one that you read; at least its first 8 digits.")] = ""
+
+
+class Batch(Advice, kw_only=True):
+    opinions: Annotated[tuple[Advice, ...], Meta(max_length=100)] = ()
+
+
+@tool("advise")
+def advise(caller: Caller, given: Batch) -> object:
+    """Records your opinion on what a declaration says, or up to 100 opinions, of which each is answered on
+    its own. It is advice, and changes no status."""
+    batch = given.opinions or (given,)
+    if (given.opinions and given.name) or not all(each.name and each.verdict for each in batch):
+        raise InputError("Give a name and a verdict, or else opinions that each have those.")
+    requests = [
+        recording.Request(
+            each.name + f"@{each.version}" * bool(each.version), each.verdict or "comment", each.comment
+        )
+        for each in batch
+    ]
+    caller.project.refuse_writing()
+    who = caller.project, caller.project.current(), caller.author
+    answers = recording.give(*who, requests) if given.opinions else [recording.give_one(*who, requests[0])]
+    return {
+        "counted": False,
+        "recorded": sum(each.recorded for each in answers),
+        "refused": sum(each.error is not None for each in answers),
+        "results": [structs.replace(each, judged=None) for each in answers],
+    }
+
+
+class Name(Struct):
+    name: str
+
+
+@tool("advise")
+def withdraw(caller: Caller, given: Name) -> object:
+    """Takes back your opinions on a declaration."""
+    return {"withdrawn": recording.withdraw(caller.project, caller.author, given.name)}
+
+
+class Note(Struct, kw_only=True):
+    text: Annotated[str, Meta(description="In Markdown.")]
+    name: Annotated[str, Meta(description="The declaration that it follows.")] = ""
+    cluster: Annotated[str, Meta(description="Or the namespace or module that it stands in.")] = ""
+    view: Annotated[str, Meta(description="The only view to show it.")] = ""
+    id: str | None = None
+
+
+@tool("advise")
+def note(caller: Caller, given: Note) -> object:
+    """Adds prose to the documents. To change a note, post a version of it."""
+    if given.name and given.cluster:
+        raise InputError("A note stands on a declaration or in a cluster, and not both.")
+    if size_of(given.text) > _MOST_IN_A_NOTE:
+        raise InputError(f"A note may have {_MOST_IN_A_NOTE:,} bytes.")
+    prose = Prose(text=given.text.strip("\n"), declaration=given.name, cluster=given.cluster, view=given.view)
+    return {"id": annotating.write_note(caller.project, caller.author, prose, given.id).stem}
+
+
+@tool("advise")
+def post(caller: Caller, given: Draft) -> object:
+    """Leaves a finding, a question or a hand-over for the next run. Attach the fingerprints that you
+    searched by."""
+    return posting.post(caller.project, caller.author, given)
+
+
+class Mark(Struct, kw_only=True):
+    what: Literal["target", "key", "trust", "move"]
+    name: Annotated[
+        str, Meta(description="A declaration; for trust, a prefix; for a move, the name that is gone.")
+    ]
+    target: Annotated[str, Meta(description="For a key, its target; for a move, the new name.")] = ""
+    on: bool = True
+
+
+@tool("full")
+def mark(caller: Caller, given: Mark) -> object:
+    """Marks a target or a key, or takes that back. Trust, a move and dropping a target are proposals, with no
+    effect until a person repeats them."""
+    project, author, name, target, on = caller.project, caller.author, given.name, given.target, given.on
+    if given.what in ("key", "move") and not target:
+        raise InputError(f"A {given.what} needs a target.")
+    match given.what:
+        case "target":
+            ((made, is_news),) = marking.targets(project, author, [name], on)
+        case "key":
+            made, is_news = marking.key(project, author, target, name, on)
+        case "trust":
+            made, is_news = marking.trust(project, author, name, on)
+        case "move":
+            made, is_news = (moving.move if on else moving.undo)(project, author, name, target)
+    return {"recorded": is_news, "proposal": is_proposal(made)}
