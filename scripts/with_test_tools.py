@@ -19,7 +19,7 @@ from proofpress.lean.toolchain import TESTED
 EXAMPLE = Path(__file__).parent.parent / "site"
 
 # The Debian package of each program and library.
-PROGRAMS = {"chromium": "chromium", "git": "git", "pdftotext": "poppler-utils"}
+PROGRAMS = {"chromium": "chromium", "curl": "curl", "git": "git", "pdftotext": "poppler-utils"}
 LIBRARIES = {"pangoft2-1.0": "libpangoft2-1.0-0", "harfbuzz-subset": "libharfbuzz-subset0"}
 
 
@@ -68,6 +68,8 @@ def main() -> None:
         add_to_path(f"lean4={TESTED}")
     if not shutil.which("actionlint"):
         add_to_path("actionlint")
+    if not shutil.which("redis-server"):
+        add_to_path("redis-server")
     os.execvp(sys.argv[1], sys.argv[1:])
 
 

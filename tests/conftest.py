@@ -58,6 +58,12 @@ def story(shared):
     return LeanProject(shared / "story")
 
 
+@pytest.fixture
+def primes(story, tmp_path):
+    """A copy of the example, with nothing compiled."""
+    return LeanProject.copied(story.folder, tmp_path / "primes")
+
+
 def _built(source, shared):
     """No test may change it."""
     folder = shared / source.name

@@ -4,12 +4,6 @@ from support.projects import LeanProject
 
 
 @pytest.fixture
-def primes(story, tmp_path):
-    """A copy of the example, with nothing compiled."""
-    return LeanProject.copied(story.folder, tmp_path / "primes")
-
-
-@pytest.fixture
 def bare(tmp_path):
     """A review folder with no project, which is all that most posts need."""
     (tmp_path / "bare/review").mkdir(parents=True)

@@ -15,6 +15,7 @@ from proofpress.publish.markdown import markdown, module_markdown
 from support.agents import connected, post
 from support.graphs import documented
 from support.projects import files_in
+from support.servers import serving
 from support.visualproof import Graph, Site
 
 PARSER = MarkdownIt("commonmark").enable("table")
@@ -27,24 +28,36 @@ def examples(site, topic, language):
     return [each.content for each in fences if each.info == language]
 
 
-@pytest.mark.parametrize("topic", TOPICS)
-def test_every_command_in_the_docs_runs(story, primes, topic):
+def run_commands(story, project, topic, **variables):
     script = "".join(examples(story.folder / "_site", topic, "sh"))
     assert bool(script) == (topic not in ("words", "mcp"))
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    variables["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     result = subprocess.run(
-        ["sh", "-ec", script], cwd=primes.folder, env=os.environ | {"PATH": path}, capture_output=True
+        ["sh", "-ec", script], cwd=project.folder, env=os.environ | variables, capture_output=True
     )
     assert result.returncode == 0, result.stderr.decode()
 
 
+@pytest.mark.parametrize("topic", [each for each in TOPICS if each != "http"])
+def test_every_command_in_the_docs_runs(story, primes, topic):
+    run_commands(story, primes, topic)
+
+
 def test_every_call_in_the_docs_is_answered_and_every_tool_is_shown(story, primes):
-    calls = [json.loads(each) for topic in TOPICS for each in examples(story.folder / "_site", topic, "json")]
-    with connected("--project", primes.folder, "--as", "my-agent", "--level", "full") as agent:
-        for call in calls:
-            assert not agent(call["tool"], **call["arguments"]).get("refused")
-        tools = {each.name for each in agent.ask("list_tools").tools}
-    assert tools - {call["tool"] for call in calls} == {"withdraw"}
+    texts = [each for topic in TOPICS for each in examples(story.folder / "_site", topic, "json")]
+    given = {"REQUEST": primes.record("request", "Primes.Prime", "-m", "And 1?").stdout.strip()}
+    with serving(primes, "--desk", "--as=Ann") as desk:
+        token = desk.token("my-agent", "full")
+        with connected("--url", desk.url, token=token) as agent:
+            for text in texts:
+                call = json.loads(re.sub("REQUEST|REVISION|HANDLE", lambda word: given[word[0]], text))
+                answer = agent(call["tool"], **call["arguments"])
+                assert not answer.get("refused")
+                given.update({key.upper(): answer[key] for key in ("revision", "handle") if key in answer})
+            tools = {each.name for each in agent.ask("list_tools").tools}
+        run_commands(story, primes, "http", SERVER=desk.url, PROOFPRESS_TOKEN=token, no_proxy="127.0.0.1")
+    assert (primes.folder / "report.pdf").read_bytes().startswith(b"%PDF")
+    assert tools - {json.loads(text)["tool"] for text in texts} == {"withdraw"}
     assert all(f"`{name}`" in (story.folder / "_site/agents/mcp.md").read_text() for name in tools)
 
 

@@ -54,11 +54,13 @@ def test_a_refusal_says_what_is_needed_and_writes_nothing(primes):
             for each in tools
             if not each.annotations.read_only_hint
         }
-        assert needs == dict.fromkeys(["advise", "withdraw", "note", "post"], "advise") | {"mark": "full"}
+        assert needs == dict.fromkeys(
+            ["advise", "withdraw", "note", "post", "resolve"], "advise"
+        ) | dict.fromkeys(["mark", "pin", "save_view"], "full")
         assert agent("read", True, name="Primes.Prim")["did_you_mean"][0] == "Primes.Prime"
         assert agent("read", names=["Primes.prod"])["declarations"][0]["did_you_mean"] == ["Primes.product"]
         assert agent("export", True, view="euclide")["did_you_mean"] == ["euclid"]
-        assert agent("reed", True)["did_you_mean"] == ["read"]
+        assert agent("reed", True)["did_you_mean"][0] == "read"
         assert "Did you mean target?" in agent("tcb", True, traget="a")["error"]
         assert "limit" in agent("query", True, query="all", limit=0)["error"]
         assert "margin" in agent("export", True, settings={"margin": 1})["error"]

@@ -39,10 +39,13 @@ class Agent:
 
 
 @contextlib.contextmanager
-def connected(*arguments, **options):
+def connected(*arguments, token="", **options):
     command = ["-m", "proofpress", "mcp", *map(str, arguments)]
     client = Client(
-        StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ)), **options
+        StdioServerParameters(
+            command=sys.executable, args=command, env=os.environ | {"PROOFPRESS_TOKEN": token}
+        ),
+        **options,
     )
     with anyio.from_thread.start_blocking_portal() as portal, portal.wrap_async_context_manager(client):
         yield Agent(portal, client)

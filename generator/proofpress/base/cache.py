@@ -62,6 +62,17 @@ def store(kind: str, key: str, value: object) -> None:
         believed.add((kind, key))
 
 
+def trim(kind: str, most: int) -> None:
+    """Removes the oldest, until so many bytes are left."""
+    files = []
+    for file in (cache_folder() / kind).glob("*"):
+        with contextlib.suppress(OSError):
+            files.append((file.stat(), file))
+    for index, (found, file) in enumerate(sorted(files, key=lambda each: -each[0].st_mtime_ns)):
+        if (most := most - found.st_size) < 0 and index and file.suffix != ".tmp":
+            file.unlink(missing_ok=True)
+
+
 def remember(kind: str, key: str, shape: type[T], compute: Callable[[], T]) -> T:
     value = load(kind, key, shape)
     if value is None:

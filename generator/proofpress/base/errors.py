@@ -22,6 +22,10 @@ class ForbiddenError(InputError):
     """The request is sound, but not from this caller."""
 
 
+class UnavailableError(InputError):
+    """It may work in a moment."""
+
+
 def did_you_mean(candidates: Iterable[str]) -> str:
     listed = list(candidates)
     return f" Did you mean {' or '.join(listed)}?" if listed else ""

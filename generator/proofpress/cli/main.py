@@ -7,12 +7,14 @@ import click
 from proofpress.base.errors import InputError
 from proofpress.cli import (
     annotating,
+    asking,
     history,
     inquiry,
     posting,
     publishing,
     recording,
     reviewing,
+    serving,
     terminal,
     verifying,
 )
@@ -37,6 +39,17 @@ def main() -> None:
     """Find the definitions that a Lean theorem rests on, and publish them."""
 
 
-for _group in (publishing, inquiry, recording, reviewing, annotating, history, verifying, posting):
+for _group in (
+    publishing,
+    inquiry,
+    recording,
+    reviewing,
+    annotating,
+    history,
+    verifying,
+    posting,
+    asking,
+    serving,
+):
     for _command in _group.COMMANDS:
         main.add_command(_command)

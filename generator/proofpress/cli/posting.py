@@ -1,4 +1,4 @@
-"""The commands for posts, search and the agents' server."""
+"""The commands for posts and search."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -130,23 +130,6 @@ def mailbox(project: "Project", after: str, as_json: bool, by: str | None, agent
     _echo(seeking.mailbox(project, caller_of(project, by, agent), seeking.Page(**page), after), as_json)
 
 
-@click.command(epilog="Example: proofpress mcp --as 'Sample agent' --level read")
-@click.option(
-    "--level",
-    type=click.Choice(["read", "advise", "full"], case_sensitive=False),
-    default="advise",
-    help="What the agent may do. Default: advise.",
-)
-@click.option("--as", "by", metavar="NAME", help="The agent's name. Default: the one that its client gives.")
-@click.option("--agent", is_flag=True, hidden=True, expose_value=False)
-@with_projects
-def mcp(projects: "list[Project]", level: Any, by: str | None) -> None:
-    """Serve an AI agent over standard input and output. Its opinions are advice, and never count."""
-    from proofpress.server.mcp import serve_stdio
-
-    serve_stdio(projects, level, by)
-
-
 def _echo(found: "Found", as_json: bool, with_space: bool = False) -> None:
     if as_json:
         terminal.echo_json(found)
@@ -182,4 +165,4 @@ def _lines(hit: "Hit") -> Iterator[str]:
         yield from (" ".join(str(each).split()) for each in hit.fingerprints)
 
 
-COMMANDS = (post, seek, mailbox, mcp)
+COMMANDS = (post, seek, mailbox)

@@ -25,16 +25,23 @@ _FORMATS = ("pdf", "html", "md", "json")
     help="Default: _site in the project.",
 )
 @click.option("--no-pdf", is_flag=True, help="Leave the PDFs out.")
+@click.option("--served", is_flag=True, hidden=True)
 @with_document_options
 @with_project
 def build(
-    project: "Project", output: Path | None, no_pdf: bool, engine: "Engine", anonymous: bool, **settings: Any
+    project: "Project",
+    output: Path | None,
+    no_pdf: bool,
+    served: bool,
+    engine: "Engine",
+    anonymous: bool,
+    **settings: Any,
 ) -> None:
     """Write the site and its PDFs."""
     from proofpress.operations.publishing import build_site
 
     folder = output or project.folder / "_site"
-    build_site(project, folder, settings_of(project, settings), None if no_pdf else engine, anonymous)
+    build_site(project, folder, settings_of(project, settings), None if no_pdf else engine, anonymous, served)
     terminal.echo(str(folder / "index.html"))
 
 

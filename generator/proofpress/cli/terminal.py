@@ -74,21 +74,21 @@ def description_lines(found: "Description") -> Iterator[str]:
     for opinion in found.opinions:
         yield field("Opinion", f"{opinion_text(opinion)}\n{opinion.address}")
     for identity, text in found.notes.items():
-        yield field("Note", f"{identity}\n{_quoted(text)}")
+        yield field("Note", f"{identity}\n{quoted(text)}")
     for post in found.posts:
         yield field(
-            "Post", f"{post.id}, {post.kind} by {post.by}{' (agent)' * post.agent}\n{_quoted(post.title)}"
+            "Post", f"{post.id}, {post.kind} by {post.by}{' (agent)' * post.agent}\n{quoted(post.title)}"
         )
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return textwrap.indent(text, "│ ", lambda _: True)
 
 
 def opinion_text(opinion: "OpinionInfo") -> str:
     from proofpress.document.opinions import summary
 
-    return f"{opinion.by} {summary(opinion)}\n{_quoted(opinion.comment)}".strip()
+    return f"{opinion.by} {summary(opinion)}\n{quoted(opinion.comment)}".strip()
 
 
 def judged_lines(judged: "Judged") -> Iterator[str]:

@@ -111,6 +111,12 @@ class Composer:
     def report_document(self, assessment: Assessment) -> Document:
         standing, members = self.graph.standing, [member.name for member in assessment.members]
         said = [each.id for name in members for each in standing.opinions.get(name, ())]
+        said += [
+            r.id
+            for name in members
+            for each in standing.asks_on.get(name, ())
+            for r in (each.ask, *each.since)
+        ]
         said += [each.id for name in members for each in self._posts_on.get(name, ())]
         inputs = {"review": digest_of(said, standing.policy, standing.trust)} if members else {}
         document = self._report(assessment, "Review of", Report, self.hindsight)

@@ -11,6 +11,7 @@ from proofpress.document.edges import path_between
 from proofpress.document.elision import code_of
 from proofpress.document.entries import short_name
 from proofpress.document.notes import Placement
+from proofpress.document.view import Point
 from proofpress.graph.graph import Graph
 from proofpress.graph.model import BODY
 from proofpress.graph.names import components
@@ -39,6 +40,8 @@ class Shape:
     width: float
     height: float
     is_pinned: bool
+    at: Point
+    """Its centre, as a pin would give it."""
     number: int | None = None
     """Of a declaration, in the order in which they are drawn."""
     family: str = ""
@@ -111,6 +114,7 @@ def drawn(
         return Shape(
             *(name, _fitted(label, room), x - box.width / 2, y - _DRAWN_HEIGHT / 2, box.width, _DRAWN_HEIGHT),
             is_pinned=box.pin is not None,
+            at=(box.x, box.y),
             number=next(numbers),
             family=_FAMILIES.get(each.kind, "definition"),
             status=status,
@@ -139,6 +143,7 @@ def drawn(
                 height,
             ),
             is_pinned=box.pin is not None,
+            at=(box.x, box.y),
             inside=list(inside.values()),
             edges=[
                 (path_between(inside[a], inside[b], inside.values()), means)

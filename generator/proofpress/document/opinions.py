@@ -6,15 +6,27 @@ from urllib.parse import unquote
 
 from proofpress.base.phrases import counted, listed, quoted
 from proofpress.document.differences import change_blocks, changes, telling, text_change
+from proofpress.document.elision import plain_code
 from proofpress.document.entries import Entries
 from proofpress.document.evidence import receipt_blocks
 from proofpress.document.hindsight import Hindsight
 from proofpress.document.markup import comment_blocks
-from proofpress.document.model import Block, Entry, Field, Inline, OpinionInfo, Paragraph, Quote, Tone
+from proofpress.document.model import (
+    Block,
+    Entry,
+    Field,
+    Inline,
+    Listing,
+    OpinionInfo,
+    Paragraph,
+    Quote,
+    Tone,
+)
 from proofpress.document.posts import remarks_on, words_of
+from proofpress.graph.asks import Asked
 from proofpress.graph.model import Declaration
 from proofpress.graph.posts import VERSION, PostInfo
-from proofpress.graph.records import Opinion
+from proofpress.graph.records import Asking, Opinion, Resolution
 
 _MOST_POSTS = 10
 _OPINION = re.compile(r"opinion:([^#]+)#([^@]+)@(.+)")
@@ -52,8 +64,31 @@ class Opinions:
         shown = self.shown(declaration)
         entry.opinions = [self._info(each, declaration) for each in shown]
         fields = map(self._field, shown, entry.opinions)
-        entry.review = [*entry.review, *fields]
+        entry.review = [*entry.review, *fields, *map(self.request, self.standing.asks_on.get(entry.name, ()))]
         return entry
+
+    def request(self, asked: Asked) -> Field:
+        ask, declaration = asked.ask, self.graph[asked.ask.name]
+
+        def said(record: Asking, verb: str, text: str) -> list[Block]:
+            who = [
+                Inline("strong", record.by),
+                Inline("text", f"{' (agent)' * record.agent} {verb} on {record.at[:10]}."),
+            ]
+            return [Paragraph(who), *[Quote(self.comment(text, declaration))] * bool(text)]
+
+        version = " of another version" * (ask.version != declaration.version)
+        first, last = ask.lines or (0, 0)
+        lines = f" about line {first}" if first == last else f" about lines {first} to {last}"
+        opening, *text = said(ask, f"asked{(lines + version) * bool(ask.lines)}", ask.text)
+        assert isinstance(opening, Paragraph)
+        opening.inl.insert(0, Inline("text", "Open. " if asked.is_open else "Addressed. "))
+        blocks = [opening, *[Listing(plain_code(ask.quote))] * bool(ask.quote), *text]
+        for each in asked.since:
+            is_resolution = isinstance(each, Resolution)
+            words = each.summary if isinstance(each, Resolution) else each.text
+            blocks += said(each, "addressed it" if is_resolution else "reopened it", words)
+        return Field("Request", blocks, "warning" if asked.is_open else "", ask.id)
 
     def post_fields(self, declaration: Declaration, posts: Sequence[PostInfo]) -> Iterator[Field]:
         for post in posts[:_MOST_POSTS]:

@@ -90,6 +90,7 @@ class Report:
             Field("To read", [self._paragraph(self._amount())]),
             Field("Reviewers", list(map(self._paragraph, self._reviewers()))),
             *self._since(),
+            *self._requests(),
             Field("Hazards", [self._paragraph(self._hazard_counts())]),
         ]
 
@@ -157,6 +158,14 @@ class Report:
             if sentences:
                 opening = Inline("text", f"Since {listed(names, MOST_LISTED)} last looked, on {day}. ")
                 yield Field("Changes", [Paragraph([opening, *self.entries.sentence(sentences)])], "warning")
+
+    def _requests(self) -> Iterator[Block]:
+        asked = [
+            each for member in self.readable for each in self.graph.standing.asks_on.get(member.name, ())
+        ]
+        if names := [each.ask.name for each in asked if each.is_open]:
+            words = f"{len(names):,} open, on {quoted([*dict.fromkeys(names)], MOST_LISTED)}."
+            yield Field("Requests", [self._paragraph(words)], "warning")
 
     def _underneath(self) -> Iterator[Block]:
         standing, causes = self.graph.standing, self.assessment.underneath

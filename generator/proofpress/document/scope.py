@@ -42,11 +42,11 @@ def scope_of(graph: Graph, view_id: str, view: View, lenient: bool = False) -> S
     return Scope(view_id, view, printed, members - printed, gaps)
 
 
-def refusal(scope: Scope) -> str | None:
+def refusal(scope: Scope, most: int = MAX_DECLARATIONS) -> str | None:
     """Why a scope cannot be a document."""
     if not scope.printed:
         return "The scope holds no declaration of the project."
-    if len(scope.printed) > MAX_DECLARATIONS:
-        count = f"{len(scope.printed):,} declarations, and a document holds at most {MAX_DECLARATIONS:,}"
+    if len(scope.printed) > most:
+        count = f"{len(scope.printed):,} declarations, and a document holds at most {most:,}"
         return f"The scope holds {count}. Narrow it."
     return None

@@ -9,18 +9,23 @@ from msgspec import Struct
 from proofpress.base.phrases import counted, listed, quoted
 from proofpress.document.comparison import Diff, TargetChange
 from proofpress.document.posts import names_in, remarks_on, words_of
+from proofpress.graph.asks import about
 from proofpress.graph.model import Commit
 from proofpress.graph.posts import PostInfo
 from proofpress.graph.records import (
     ArchiveMark,
+    Ask,
     FileMark,
     KeyMark,
     LinkMark,
     Move,
     Opinion,
     Record,
+    Reopening,
+    Resolution,
     TargetMark,
     TrustMark,
+    Verdict,
     is_proposal,
 )
 from proofpress.graph.renames import Suggestion
@@ -61,6 +66,8 @@ class Look(Struct, kw_only=True):
 class Event(Struct, kw_only=True):
     id: str
     at: str
+    kind: str
+    """A record's `op`, or `build`."""
     who: Literal["person", "agent", "build"]
     by: str
     text: str
@@ -68,6 +75,7 @@ class Event(Struct, kw_only=True):
     names: list[str]
     """Today's names of what it is about."""
     comment: str = ""
+    verdict: Verdict | None = None
 
 
 class Lost(Struct, kw_only=True):
@@ -93,6 +101,7 @@ def events(standing: Standing, moments: Sequence[Moment], posts: Sequence[PostIn
         Event(
             id=m.key,
             at=m.at,
+            kind="build",
             who="build",
             by="",
             text=f"Build `{m.id[:12]}` was kept. {moment_words(m)}",
@@ -111,14 +120,21 @@ def event_of(standing: Standing, record: Record) -> Event:
     now = getattr(record, "name", None)
     renamed = f", which is now `{now}`" if now != getattr(written, "name", None) else ""
     text = f"{_deed(written)}{renamed}."
+    if isinstance(record, Resolution | Reopening):
+        names = [standing.asks[each].ask.name for each in about(record) if each in standing.asks]
+        text = f"{text[:-1]} on {quoted([*dict.fromkeys(names)]) or 'a declaration'}."
     return Event(
         id=record.id,
         at=record.at,
+        kind=str(record.__struct_config__.tag),
         who="agent" if record.agent else "person",
         by=record.by,
         text=f"proposed this, to no effect: {text}" if is_proposal(record) else text,
         names=[*dict.fromkeys([*names, *(standing.former.get(name, name) for name in names)])],
-        comment=record.comment if isinstance(record, Opinion) else "",
+        comment=next(
+            (getattr(record, each) for each in ("comment", "text", "summary") if hasattr(record, each)), ""
+        ),
+        verdict=record.verdict if isinstance(record, Opinion) else None,
     )
 
 
@@ -127,6 +143,7 @@ def _posted(post: PostInfo) -> Event:
     return Event(
         id=post.id,
         at=post.at,
+        kind="post",
         who="agent" if post.agent else "person",
         by=post.by,
         text=" ".join([f"posted this {post.kind}{about}.", *remarks_on(post)]),
@@ -153,6 +170,12 @@ def _deed(record: Record) -> str:
             return f"{'published' if record.publish else 'shelved'} a file of the library"
         case LinkMark():
             return f"{'linked' if record.on else 'unlinked'} a file of the library and `{record.name}`"
+        case Ask():
+            return f"opened a request on `{record.name}`"
+        case Resolution():
+            return f"marked as Addressed {counted(len(record.requests), 'request')}"
+        case Reopening():
+            return "reopened a request"
         case Move(on=True):
             along = f", and {counted(len(record.renames) - 1, 'rename')} with it" * (len(record.renames) > 1)
             return f"moved what was said of `{record.name}` to `{record.to}`{along}"

@@ -144,8 +144,34 @@ class LinkMark(Signed, frozen=True, tag="link"):
     region: Region | None = None
 
 
+class Ask(Signed, frozen=True, tag="request"):
+    """A person's request about a declaration. Like the next two, it bears on no status."""
+
+    name: str
+    version: str
+    text: str
+    lines: tuple[int, int] | None = None
+    """Of the declaration as it is printed, from 1."""
+    quote: str = ""
+
+
+class Resolution(Signed, frozen=True, tag="resolve"):
+    """One record, so that a batch is addressed whole or not at all."""
+
+    requests: tuple[str, ...]
+    summary: str = ""
+
+
+class Reopening(Signed, frozen=True, tag="reopen"):
+    request: str
+    resolutions: tuple[str, ...]
+    """Those that its author had seen."""
+    text: str = ""
+
+
+Asking = Ask | Resolution | Reopening
 Mark = TargetMark | KeyMark | TrustMark | ArchiveMark | Move
-Record = Opinion | Withdrawal | Mark | FileMark | LinkMark
+Record = Opinion | Withdrawal | Mark | FileMark | LinkMark | Asking
 
 
 def subject_of(record: Record) -> tuple[object, ...]:
@@ -165,6 +191,8 @@ def subject_of(record: Record) -> tuple[object, ...]:
             return "link", record.is_namespace, record.name, record.sha, record.label
         case Move():
             return "move", record.name, record.to
+        case Ask() | Resolution() | Reopening():
+            return ("request",)
     return "opinion", record.name, record.author.identity
 
 

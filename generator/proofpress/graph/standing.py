@@ -7,6 +7,7 @@ from typing import Literal, TypeVar, cast, get_args
 
 from msgspec import Struct
 
+from proofpress.graph.asks import Asked, asked_in
 from proofpress.graph.model import STANDARD_AXIOMS, Declaration, Module, Origin
 from proofpress.graph.names import is_under
 from proofpress.graph.records import (
@@ -124,6 +125,17 @@ class Standing:
         for record in self.records:
             if isinstance(record, Opinion):
                 found.setdefault(record.name, []).append(record)
+        return found
+
+    @cached_property
+    def asks(self) -> Mapping[str, Asked]:
+        return asked_in(self.records)
+
+    @cached_property
+    def asks_on(self) -> Mapping[str, Sequence[Asked]]:
+        found: dict[str, list[Asked]] = {}
+        for each in self.asks.values():
+            found.setdefault(each.ask.name, []).append(each)
         return found
 
     def as_written(self, record: R) -> R:

@@ -69,8 +69,8 @@ def add(
             sha=sha,
             type=kind,
             pages=pages,
-            title=_line(title or (earlier.title if earlier else path.stem)),
-            url=_line(url if url is not None else earlier.url if earlier else ""),
+            title=one_line(title or (earlier.title if earlier else path.stem)),
+            url=one_line(url if url is not None else earlier.url if earlier else ""),
             publish=publish if publish is not None else bool(earlier and earlier.publish),
         )
         if project.shelf.contents(sha) is None:
@@ -92,7 +92,7 @@ def link(
     sha = _place_in(project, spot).sha
     is_namespace = is_namespace or (not graph.find(name) and name in graph.namespaces())
     name = _namespace(graph, name) if is_namespace else graph.reviewable(name)
-    label = _line(label)
+    label = one_line(label)
     with recording(project, loaded, author) as (log, _):
         return log.append(
             LinkMark(
@@ -147,7 +147,7 @@ def _namespace(graph: Graph, name: str, *more: str) -> str:
     return name
 
 
-def _line(text: str) -> str:
+def one_line(text: str) -> str:
     line = " ".join(text.encode(errors="replace").decode().split())
     if len(line) > MAX_TEXT:
         raise InputError(f"A title, label or address may have {MAX_TEXT} characters; this has {len(line):,}.")

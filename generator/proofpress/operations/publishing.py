@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -11,14 +12,14 @@ from proofpress.base.git import has_changes
 from proofpress.base.phrases import counted
 from proofpress.base.progress import say, step
 from proofpress.document.model import Document
-from proofpress.document.scope import SCOPE, Scope, refusal, scope_of
+from proofpress.document.scope import MAX_DECLARATIONS, SCOPE, Scope, refusal, scope_of
 from proofpress.document.timeline import events
 from proofpress.document.view import Settings, View
 from proofpress.graph.assessment import Assessor
 from proofpress.graph.graph import Graph
 from proofpress.graph.query import parse
 from proofpress.operations.composing import composer_for
-from proofpress.operations.history import Historian
+from proofpress.operations.history import PRESENT, Historian
 from proofpress.operations.lost import lost_in
 from proofpress.operations.project import Loaded, Project
 from proofpress.publish import formats
@@ -138,12 +139,13 @@ def build_site(
     settings: Settings,
     engine: Engine | None = "typst",
     anonymous: bool = False,
+    served: bool = False,
 ) -> None:
-    """With no engine there are no PDFs."""
+    """With no engine there are no PDFs. A `served` site has the scripts that need `serve`."""
     project.refuse_output(folder)
     project.review.views, project.review.notes  # noqa: B018 - a mistake in one is reported before Lean is started.
     loaded = project.current()
-    options = Options(settings=settings, engine=engine, anonymous=anonymous)
+    options = Options(settings=settings, engine=engine, anonymous=anonymous, served=served)
     site = site_of(project, loaded, origin_of(project, loaded, options))
     update_folder(folder, site.files())
     if unreached := loaded.graph.build.unreached:
@@ -167,6 +169,7 @@ def view_document(
     version: str | None = None,
     anonymous: bool = False,
     loaded: Loaded | None = None,
+    most: int = MAX_DECLARATIONS,
 ) -> Document:
     """Of a view, or of a scope if one is given; on a kept build if `version` or the view names one."""
     if scope is not None:
@@ -180,7 +183,7 @@ def view_document(
         raise NotFoundError(" ".join([f"There is no view named {view_id}.", *hints]), meant)
     loaded = loaded or _at(project, version or view.build)
     held = scope_of(loaded.graph, view_id, view, lenient=scope is None)
-    if reason := refusal(held):
+    if reason := refusal(held, most):
         raise InputError(" ".join([*held.gaps, reason]))
     return composer_for(project, loaded, [held], [], settings, anonymous, has_review=False).view_document(
         held
@@ -196,35 +199,39 @@ def report_document(
     anonymous: bool = False,
     loaded: Loaded | None = None,
     as_brief: bool = False,
+    most: int | None = None,
 ) -> Document:
     """Of any declaration that was read, whether or not it is marked as a target."""
     loaded = loaded or _at(project, version)
     graph = loaded.graph
     name = target if target in graph.standing.targets else graph.reviewable(graph.follow(target) or target)
     assessment = Assessor(graph).assess(name)
+    if most is not None and len(assessment.members) > most:
+        raise InputError(
+            f"The review set holds {len(assessment.members):,} declarations, and at most {most:,} are set."
+        )
     composer = composer_for(project, loaded, [], [assessment], settings, anonymous)
     return composer.brief_document(assessment) if as_brief else composer.report_document(assessment)
 
 
 def wanted_document(
-    project: Project, settings: Settings, wanted: Wanted, anonymous: bool = False
+    project: Project, settings: Settings, wanted: Wanted, anonymous: bool = False, most: int | None = None
 ) -> Document:
-    view, scope, target, version = wanted.view, wanted.scope, wanted.target, wanted.version
+    """With more than `most` declarations, it is refused."""
+    view, scope, target = wanted.view, wanted.scope, wanted.target
     if [view, scope, target].count(None) < 2:
         raise InputError("Give only one of a view, a scope and a target.")
+    common: dict[str, Any] = {"version": wanted.version, "anonymous": anonymous}
     if target is not None:
-        return report_document(
-            project, settings, target, version=version, anonymous=anonymous, as_brief=wanted.brief
-        )
+        return report_document(project, settings, target, as_brief=wanted.brief, most=most, **common)
     if wanted.brief:
         raise InputError("A brief needs a target.")
-    return view_document(
-        project, settings, view_id=view or PROJECT_VIEW, scope=scope, version=version, anonymous=anonymous
-    )
+    most = most or MAX_DECLARATIONS
+    return view_document(project, settings, view_id=view or PROJECT_VIEW, scope=scope, most=most, **common)
 
 
 def _at(project: Project, version: str | None) -> Loaded:
-    return project.past(version) if version else project.current()
+    return project.past(version) if version and version != PRESENT else project.current()
 
 
 def export(project: Project, document: Document, form: Format, engine: Engine = "typst") -> bytes:

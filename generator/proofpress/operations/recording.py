@@ -53,7 +53,8 @@ def author_named(name: str, is_agent: bool) -> Author:
 
 def give_one(project: Project, loaded: Loaded, author: Author, request: Request) -> Answer:
     """A refusal is raised."""
-    _subject(loaded.graph, request)
+    if error := refusal_of(loaded.graph, request):
+        raise error
     return give(project, loaded, author, [request])[0]
 
 
@@ -63,10 +64,10 @@ def give(project: Project, loaded: Loaded, author: Author, requests: Sequence[Re
     answers = [Answer(asked=request.name, recorded=False) for request in requests]
     accepted = []
     for request, answer in zip(requests, answers, strict=True):
-        try:
-            accepted.append((_subject(graph, request), request, answer))
-        except InputError as error:
+        if error := refusal_of(graph, request):
             answer.error, answer.did_you_mean = str(error), getattr(error, "meant", [])
+        else:
+            accepted.append((versioned(graph, request.name), request, answer))
     if not accepted:
         return answers
     names = {name for name, _, _ in accepted}
@@ -77,7 +78,7 @@ def give(project: Project, loaded: Loaded, author: Author, requests: Sequence[Re
             draft = Opinion(
                 name=name,
                 verdict=request.verdict,
-                comment=request.comment.replace("\r\n", "\n").strip(),
+                comment=checked_text(request.comment),
                 version=graph[name].version or "",
                 recipe=graph.build.recipe,
                 judged=judged[name],
@@ -119,17 +120,30 @@ def _says(opinion: Opinion) -> tuple[object, ...]:
     return opinion.name, opinion.verdict, opinion.comment, opinion.judged
 
 
-def _subject(graph: Graph, request: Request) -> str:
-    if request.verdict == "comment" and not request.comment.strip():
-        raise InputError("A comment needs some text.")
-    if len(request.comment) > MAX_COMMENT:
-        raise InputError(f"A comment may have {MAX_COMMENT:,} characters; this has {len(request.comment):,}.")
-    if re.search("[\ud800-\udfff]", request.comment):
+def refusal_of(graph: Graph, request: Request) -> InputError | None:
+    try:
+        if not checked_text(request.comment) and request.verdict == "comment":
+            return InputError("A comment needs some text.")
+        versioned(graph, request.name)
+    except InputError as error:
+        return error
+    return None
+
+
+def checked_text(text: str) -> str:
+    if len(text) > MAX_COMMENT:
+        raise InputError(f"A comment may have {MAX_COMMENT:,} characters; this has {len(text):,}.")
+    if re.search("[\ud800-\udfff]", text):
         raise InputError("The comment is not UTF-8 text.")
-    versioned = None if graph.find(request.name) else _VERSIONED.fullmatch(request.name)
-    name = graph.reviewable(versioned[1] if versioned else request.name)
-    if versioned and len(versioned[2]) < MIN_DIGITS:
+    return text.replace("\r\n", "\n").strip()
+
+
+def versioned(graph: Graph, spelling: str) -> str:
+    """The declaration of a name, which may have `@` and the start of the version that is meant."""
+    found = None if graph.find(spelling) else _VERSIONED.fullmatch(spelling)
+    name = graph.reviewable(found[1] if found else spelling)
+    if found and len(found[2]) < MIN_DIGITS:
         raise InputError(f"A version needs at least its first {MIN_DIGITS} digits.")
-    if versioned and not (graph[name].version or "").startswith(versioned[2]):
+    if found and not (graph[name].version or "").startswith(found[2]):
         raise ConflictError(f"{name} has changed since that version, if it ever had it. Read it again.")
     return name

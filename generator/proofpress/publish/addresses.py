@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from proofpress.base.digest import digest
+from proofpress.graph.graph import Graph
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9._-]+")
 _RESERVED = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)", re.IGNORECASE)
@@ -25,6 +26,11 @@ def file_stems(names: Iterable[str]) -> dict[str, str]:
         is_exact = stem == name and folded[name.casefold()] == 1
         stems[name] = stem if is_exact else f"{stem}~{digest(name.encode())[:8]}"
     return stems
+
+
+def module_pages(graph: Graph) -> dict[str, str]:
+    read = (module.name for module in graph.build.modules if module.text is not None)
+    return {name: f"modules/{stem}.html" for name, stem in file_stems(read).items()}
 
 
 def anchor(name: str) -> str:

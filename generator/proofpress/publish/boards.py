@@ -17,6 +17,7 @@ class Board(NamedTuple):
     drawing: Drawing
     colouring: str
     design: Design
+    is_movable: bool = False
 
     @property
     def links(self) -> str:
@@ -38,4 +39,5 @@ class Board(NamedTuple):
 
     def _svg(self, address: Callable[[str], str], style: str) -> str:
         values = {"drawing": self.drawing, "colouring": self.colouring, "title": self.title}
+        values["is_movable"] = self.is_movable and not style
         return self.design.render("board.svg", address=address, text=Lettering().mono, style=style, **values)

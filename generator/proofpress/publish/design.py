@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError
 from proofpress.base.files import read_text
@@ -74,6 +76,7 @@ class Design:
         )
         # Not the module, through which a template could reach others.
         environment.globals["wording"] = {name: getattr(wording, name) for name in wording.FOR_TEMPLATES}
+        environment.filters["json"] = lambda value: msgspec.json.encode(value).decode()
         for kind in (model.Entry, model.Note, model.Section):
             environment.tests[kind.__name__.lower()] = lambda part, kind=kind: isinstance(part, kind)
         return environment

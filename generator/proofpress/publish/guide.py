@@ -19,7 +19,9 @@ TOPICS = {
     "export": "documents, reports and briefs",
     "history": "builds, differences and renames",
     "posts": "findings for the next run, and searching them",
+    "desk": "people's requests, and working beside them",
     "mcp": "the server, its levels and its tools",
+    "http": "the same over HTTP, and the export queue",
 }
 
 # Any other would need three kinds of quoting to be read at a glance.

@@ -78,6 +78,8 @@ class HtmlWriter:
         self.publish = publish
         self.shelf = shelf
         self.pages = pages or {}
+        self.versions: Mapping[str, str | None] = {}
+        """For the desk, to say which one a reviewer saw."""
         self.formulas = formulas_of(document)
         self.pictured: dict[str, tuple[str, float, float]] = {}
         """The file, width and depth of each inline formula that has been written."""

@@ -4,21 +4,25 @@ from collections.abc import Callable
 
 from proofpress.document.citations import copy_of
 from proofpress.document.compose import Composer
-from proofpress.document.model import Document
-from proofpress.publish.addresses import file_stems
+from proofpress.document.model import Document, Entry
+from proofpress.publish.addresses import module_pages
 from proofpress.publish.design import Design
 from proofpress.publish.html import HtmlWriter, style_sheet
 from proofpress.publish.index import index_files
 from proofpress.publish.lettering import Lettering
 from proofpress.publish.resources import STYLES
 
+_SERVED = ["exporting", "desk", "requests", "pins", "room", "sharing"]
+
 
 class Pages:
-    def __init__(self, composer: Composer, design: Design, has_targets: bool, has_history: bool) -> None:
+    def __init__(
+        self, composer: Composer, design: Design, has_targets: bool, has_history: bool, is_served: bool
+    ) -> None:
+        self.is_served = is_served
         self.composer = composer
         self.design = design
-        read = (module.name for module in composer.graph.build.modules if module.text is not None)
-        self.modules = {name: f"modules/{stem}.html" for name, stem in file_stems(read).items()}
+        self.modules = module_pages(composer.graph)
         """The path of each module's page."""
         shelved = () if composer.anonymiser else composer.graph.standing.files.values()
         copies = {
@@ -28,7 +32,7 @@ class Pages:
         }
         self.files = dict(copies)
         self._site: dict[str, object] = {"title": composer.project_title, "copies": set(copies)}
-        self._site |= {"has_targets": has_targets, "has_history": has_history}
+        self._site |= {"has_targets": has_targets, "has_history": has_history, "is_served": is_served}
         self._characters: set[str] = set()
         self._formulas: dict[str, object] = {}
 
@@ -44,6 +48,9 @@ class Pages:
         writer = HtmlWriter(
             document, Lettering(), self._publisher(f"{root}assets/"), self.design.shelf, pages
         )
+        if self.is_served and not document.head.past:
+            printed = (part.name for _, part in writer.parts if isinstance(part, Entry))
+            writer.versions = {name: self.composer.graph[name].version for name in printed}
         values |= {
             "document": document,
             "html": writer,
@@ -58,7 +65,8 @@ class Pages:
     def add_assets(self) -> None:
         """Once every page is rendered, since the fonts hold only their letters."""
         publish, script = self._publisher(""), self._script()
-        sheet = style_sheet(self._characters.union(script), publish, self.design, "screen.css", "board.css")
+        sheets = ["screen.css", "board.css", *["served.css"] * self.is_served]
+        sheet = style_sheet(self._characters.union(script), publish, self.design, *sheets)
         publish("site.css", sheet.encode())
         publish("site.js", script.encode())
         for name, data in index_files(self.composer, self.modules, self._formulas).items():
@@ -67,12 +75,13 @@ class Pages:
             publish(licence.name, licence.read_bytes())
 
     def _script(self) -> str:
-        """One file, since a page on a disk may import no module. The others see the first part."""
-        shared, *others = (
-            self.design.source(f"{name}.js")
-            for name in ("index", "search", "cards", "neighbours", "stepping", "board")
+        """One file, since a page on a disk may import no module. The others see the shared parts."""
+        shared = ["index", *["served"] * self.is_served]
+        others = ["search", "cards", "neighbours", "stepping", "board", *_SERVED * self.is_served]
+        blocks = (f"{{\n{self.design.source(f'{name}.js')}}}\n" for name in others)
+        return "".join(
+            ['"use strict";\n{\n', *(self.design.source(f"{n}.js") for n in shared), *blocks, "}\n"]
         )
-        return "".join(['"use strict";\n{\n', shared, *(f"{{\n{each}}}\n" for each in others), "}\n"])
 
     def _publisher(self, to_assets: str) -> Callable[[str, bytes], str]:
         def publish(name: str, data: bytes) -> str:

@@ -13,11 +13,12 @@ RECEIPT = "receipt.json"
 FRONT_PAGE = "index.html"
 
 
-class Options(msgspec.Struct, kw_only=True):
+class Options(msgspec.Struct, kw_only=True, omit_defaults=True):
     settings: Settings
     engine: Engine | None
     """With none there are no PDFs."""
     anonymous: bool
+    served: bool = False
 
 
 class Origin(msgspec.Struct, kw_only=True):

@@ -84,7 +84,7 @@ class Site:
         self.design = design
         self.engine = origin.options.engine
         self.notices = notices
-        self.pages = Pages(composer, design, bool(targets), self.has_history)
+        self.pages = Pages(composer, design, bool(targets), self.has_history, origin.options.served)
         self.gaps: list[str] = []
         """Those of the views, once the files are made."""
         self._files = self.pages.files
@@ -218,7 +218,7 @@ class Site:
             drawing = drawn(
                 composer.graph, boxes, composer.placement(view.scope, boxes), view.scope.view.fold
             )
-            board = Board("The board", drawing, "kind", self.design)
+            board = Board("The board", drawing, "kind", self.design, self.origin.options.served)
         downloads = self._document_pages(document, stem, board, bool(view.absence))
         is_whole = document.view.scope == "all" and not view.scope.view.title
         title = "The whole project" if is_whole else document.head.title

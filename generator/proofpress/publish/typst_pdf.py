@@ -1,14 +1,20 @@
 """A Document as a PDF, by Typst. This prepares the data that `templates/document.typ` sets."""
 
+import io
+
+import msgspec
+
 from proofpress.base.errors import InputError
 from proofpress.document import model
 from proofpress.document.model import Block, Code, Document, Entry, Inline, Note, Part, Section
-from proofpress.publish import wording
+from proofpress.publish import fonts, wording
 from proofpress.publish.design import Design
 from proofpress.publish.formulas import formulas_of
 from proofpress.publish.lettering import FIELD_DEPTH, Lettering, breakable, fitted
 from proofpress.publish.shelf import Shelf
 from proofpress.publish.typesetter import TypesettingError, typeset
+
+_HOW = "With Typst 0.15:\n\n    typst compile --ignore-system-fonts --font-path fonts document.typ\n"
 
 
 def typst_pdf(document: Document, design: Design) -> bytes:
@@ -19,6 +25,26 @@ def typst_pdf(document: Document, design: Design) -> bytes:
         if "document.typ" not in design.templates:
             raise
         raise InputError(f"templates/document.typ cannot be typeset:\n{error}") from None
+
+
+def typst_source(document: Document, design: Design) -> tuple[str, dict[str, bytes]]:
+    """With its data inside, as a string; and the pictures that it names."""
+    preparer = _Preparer(document, design.shelf)
+    data = msgspec.json.encode(preparer.data()).decode().replace("\\", "\\\\").replace('"', '\\"')
+    return f'#let sys = (inputs: (data: "{data}"))\n{design.source("document.typ")}', preparer.pictures
+
+
+def typst_zip(document: Document, design: Design) -> bytes:
+    """All that is needed to typeset it again."""
+    import zipfile
+
+    source, pictures = typst_source(document, design)
+    files = {"README.txt": _HOW.encode(), "document.typ": source.encode(), **pictures}
+    files |= {f"fonts/{file.name}": file.read_bytes() for file in sorted(fonts.FOLDER.iterdir())}
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
+    return packed.getvalue()
 
 
 class _Preparer:

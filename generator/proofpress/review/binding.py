@@ -7,7 +7,17 @@ from msgspec.structs import replace as changed
 from proofpress.graph.graph import Graph
 from proofpress.graph.library import Library
 from proofpress.graph.model import Build, version_of
-from proofpress.graph.records import FileMark, KeyMark, LinkMark, Move, Opinion, Record, TrustMark
+from proofpress.graph.records import (
+    FileMark,
+    KeyMark,
+    LinkMark,
+    Move,
+    Opinion,
+    Record,
+    Reopening,
+    Resolution,
+    TrustMark,
+)
 from proofpress.graph.standing import Standing
 from proofpress.review.drift import Drift
 from proofpress.review.kept import KeptBuilds
@@ -34,7 +44,7 @@ class Binding:
         )
 
     def _carried(self, record: Record) -> Record:
-        if isinstance(record, TrustMark | Move | FileMark) or (
+        if isinstance(record, TrustMark | Move | FileMark | Resolution | Reopening) or (
             isinstance(record, LinkMark) and record.is_namespace
         ):
             return record

@@ -133,13 +133,13 @@ class ReviewFolder:
                 view_id = unicodedata.normalize("NFC", file.stem)
                 if view_id in views:
                     raise InputError(f"{file}: another file is also the view {view_id}. Rename one.")
-                views[view_id] = _read_view(file, view_id)
+                views[view_id] = view_from(file, view_id)
         project = views.pop(PROJECT_VIEW, View(scope="all"))
         return dict(sorted(views.items())) | {PROJECT_VIEW: project}
 
 
-def _read_view(path: Path, view_id: str) -> View:
-    file = TomlFile(path)
+def view_from(path: Path, view_id: str, text: str | None = None) -> View:
+    file = TomlFile(path, text)
     view = file.read(View, {"scope": "all"} if view_id == PROJECT_VIEW else None)
     try:
         parse(view.scope)

@@ -228,13 +228,19 @@ def locked(review: Path) -> Iterator[Path]:
     """Holds the review folder's lock, and gives a folder for what belongs to this clone alone."""
     from filelock import FileLock
 
+    private = private_folder(review)
+    with FileLock(private / "lock"):
+        yield private
+
+
+def private_folder(review: Path) -> Path:
+    """Outside the review folder, and never committed."""
     review.mkdir(parents=True, exist_ok=True)
     repository = git(review, "rev-parse", "--absolute-git-dir")
     base = Path(repository, "proofpress") if repository else cache_folder() / "clones"
     private = base / digest(bytes(review.resolve()))[:32]
     private.mkdir(parents=True, exist_ok=True)
-    with FileLock(private / "lock"):
-        yield private
+    return private
 
 
 @contextlib.contextmanager

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from proofpress.graph.records import (
     ArchiveMark,
+    Asking,
     FileMark,
     KeyMark,
     LinkMark,
@@ -29,7 +30,7 @@ def _oldest_first(records: Iterable[Record]) -> list[Record]:
 
 
 def _may_replace(new: Record, old: Record) -> bool:
-    if subject_of(new) != subject_of(old):
+    if isinstance(new, Asking) or subject_of(new) != subject_of(old):
         return False
     if isinstance(new, Opinion):
         # An opinion on another version stays, so that a revert brings it back.
@@ -73,7 +74,7 @@ def replay(records: Sequence[Record], policy: Policy | None = None, damage: Sequ
             latest[subject_of(record), record.version] = record
         elif isinstance(record, FileMark | LinkMark):
             shelved[subject_of(record)] = record
-        elif not isinstance(record, Withdrawal):
+        elif not isinstance(record, Withdrawal | Asking):
             if is_proposal(record):
                 proposals.append(record)
             else:

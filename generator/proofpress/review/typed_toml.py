@@ -37,7 +37,7 @@ class TomlFile:
 
     def place(self, key: str) -> str:
         """The file, and the line that sets a key."""
-        spelling = "[-_]?".join(map(re.escape, _folded(key)))
+        spelling = "[-_]?".join(map(re.escape, folded(key)))
         found = re.search(
             rf"""^[ \t\[]*["']?{spelling}["']?[ \t]*[=\].]""", self.text, re.MULTILINE | re.IGNORECASE
         )
@@ -53,7 +53,7 @@ class TomlFile:
             line_number = re.search(r"line (\d+)", str(error))
             place = f"{self.path}:{line_number[1]}" if line_number else self.path
             raise InputError(f"{place}: this is not valid TOML: {error}.") from None
-        for key in [key for key in table if _folded(key) == "version"]:
+        for key in [key for key in table if folded(key) == "version"]:
             check_version(table.pop(key), self.place(key))
         try:
             return msgspec.convert((defaults or {}) | self._canonical(table, shape), shape)
@@ -65,10 +65,10 @@ class TomlFile:
 
     def _canonical(self, table: dict[str, Any], shape: type[msgspec.Struct]) -> dict[str, Any]:
         """Keys and keywords in any letter case, with or without their underscores."""
-        fields = {_folded(field.name): field for field in msgspec.structs.fields(shape)}
+        fields = {folded(field.name): field for field in msgspec.structs.fields(shape)}
         canonical = {}
         for key, value in table.items():
-            field = fields.get(_folded(key))
+            field = fields.get(folded(key))
             if field is None:
                 names = [each.name for each in fields.values()]
                 hint = did_you_mean(nearest(key, names)) or f" The keys here are {', '.join(names)}."
@@ -94,7 +94,7 @@ def _composed(value: object) -> object:
     return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
 
-def _folded(key: str) -> str:
+def folded(key: str) -> str:
     return re.sub("[-_]", "", key.lower())
 
 

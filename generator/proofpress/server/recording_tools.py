@@ -1,14 +1,14 @@
-"""The tools that record. All that they write is marked as an agent's."""
+"""The tools that record. What an agent writes through them is marked as an agent's."""
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from proofpress.base.errors import InputError
-from proofpress.document.view import Prose
+from proofpress.document.view import Clustering, Point, Prose
 from proofpress.graph.drafts import Draft, size_of
 from proofpress.graph.records import Verdict, is_proposal
-from proofpress.operations import annotating, marking, moving, posting, recording
+from proofpress.operations import annotating, arranging, marking, moving, posting, recording
 from proofpress.server.calls import Caller, tool
 
 _MOST_IN_A_NOTE = 64 * 1024
@@ -38,11 +38,13 @@ def advise(caller: Caller, given: Batch) -> object:
         )
         for each in batch
     ]
+    if not caller.is_agent and not all(each.version for each in batch):
+        raise InputError("Give the version that you read.")
     caller.project.refuse_writing()
     who = caller.project, caller.project.current(), caller.author
     answers = recording.give(*who, requests) if given.opinions else [recording.give_one(*who, requests[0])]
     return {
-        "counted": False,
+        "counted": any(each.counts for each in answers),
         "recorded": sum(each.recorded for each in answers),
         "refused": sum(each.error is not None for each in answers),
         "results": [structs.replace(each, judged=None) for each in answers],
@@ -111,3 +113,36 @@ def mark(caller: Caller, given: Mark) -> object:
         case "move":
             made, is_news = (moving.move if on else moving.undo)(project, author, name, target)
     return {"recorded": is_news, "proposal": is_proposal(made)}
+
+
+class Pin(Struct, kw_only=True):
+    view: str
+    name: Annotated[str, Meta(description="A declaration, or with cluster the key of one.")]
+    cluster: bool = False
+    at: Annotated[
+        Point | None, Meta(description="From its cluster's centre; y grows downwards. Null unpins.")
+    ]
+    expected: Annotated[Point | UnsetType | None, Meta(description="Only if this is its pin now.")] = UNSET
+
+
+@tool("full")
+def pin(caller: Caller, given: Pin) -> object:
+    """Pins something on a view's board, which reorders its document. To undo, pin it at `previous`."""
+    return {
+        "previous": arranging.pin(
+            caller.project, given.view, given.name, given.at, given.cluster, given.expected
+        )
+    }
+
+
+class NewView(Struct, kw_only=True):
+    scope: str
+    title: str = ""
+    clustering: Clustering = "namespace"
+    id: str | None = None
+
+
+@tool("full")
+def save_view(caller: Caller, given: NewView) -> object:
+    """Saves a query as a view."""
+    return {"id": arranging.save_view(caller.project, given.scope, given.title, given.clustering, given.id)}
