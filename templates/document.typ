@@ -78,8 +78,8 @@
 }
 
 #let prose(blocks) = for (index, each) in blocks.enumerate() {
-  // A receipt never opens a page alone.
-  if each.t == "p" and index + 1 < blocks.len() and blocks.at(index + 1).t == "summary" { block(sticky: true, par(inlines(each.inlines))) }
+  // A receipt never opens a page alone, nor does a listing leave its caption behind.
+  if each.t == "p" and index + 1 < blocks.len() and blocks.at(index + 1).t in ("summary", "code") { block(sticky: true, par(inlines(each.inlines))) }
   else if each.t == "p" { par(inlines(each.inlines)) }
   else if each.t == "figure" {
     layout(room => block(width: 100%, breakable: false, spacing: 1em, align(center, {

@@ -41,6 +41,8 @@ def test_a_post_is_a_record_in_a_log_of_its_authors(bare):
         (["--kind", "answer"], "not a kind"),
         (["--title", "é" * 257], "512 bytes; this has 514"),
         (["--title", " "], "needs a title"),
+        (["--fingerprint", "lean.version:c37849b6"], "whole version"),
+        (["--kind", "finding", "--data", json.dumps(FINDING | {"status": "a\nb"})], "a word or two"),
         (["-m", "x" * 65_537], "65,536 bytes"),
         (["-m", "\udc80"], "not UTF-8"),
         (["--data", "[1]"], "not a JSON object"),

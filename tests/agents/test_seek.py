@@ -37,13 +37,16 @@ def test_exact_fingerprints_come_first_then_prefixes_then_words(bare):
         'many" OR (',
         "NOT many",
         "absent many",
+        "hilbert",
+        "∏",
+        "素数",
     ],
 )
 def test_names_are_split_and_no_word_is_an_operator(bare, words):
     identity = post(
         bare,
         "-m",
-        "TCBWalk, after Erdős",
+        "TCBWalk, after Erdős; Hilbert92 of ∏l 是素数的",
         title="Std.HashMap.insertMany_cons",
     )
     assert ids(bare, words) == [identity]
@@ -62,7 +65,9 @@ def test_every_source_is_searched_and_a_post_is_not_drowned(primes):
     assert found[0]["id"] == identity
     assert {hit["kind"] for hit in found} == {"obs", "opinion", "declaration"}
     assert ids(primes, "denominator", "cleared") == ["note:only-naturals"]
-    assert ids(primes, "Primes.Prime")[0] == "decl:Primes.Prime"
+    assert ids(primes, "Primes.Prime")[0] == ids(primes, "Prime")[0] == "decl:Primes.Prime"
+    assert ids(primes, "Factorisation.factors")[0] == "decl:Primes.Factorisation"
+    assert "Did you mean Primes.Prime?" in primes.answer("seek", "--fingerprint=lean.decl:Prime")["gaps"][-1]
     assert ids(primes, "least", "factor", "--kind", "declaration")[0].startswith("decl:Primes.leastFactor")
     said = hits(primes, "--fingerprint", "lean.decl:Primes.HasRationalSqrt", "--author", "sample b")
     assert [hit.get("stale") for hit in said] == [None, True]

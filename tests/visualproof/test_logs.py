@@ -110,6 +110,26 @@ def test_what_an_agent_would_hide_is_a_proposal(site):
     site.log("trust", prefix="Demo.Basic", on=True)
     assert list(site.statuses()) == [MAIN]
     assert len(site.answer("status")["proposals"]) == 1
+    site.log("trust", prefix="Demo.Basic", on=False, agent=True)
+    assert len(site.statuses()) == 3
+
+
+def test_a_docstring_that_is_not_on_record_has_not_changed(site, graph):
+    approve_all(site, graph)
+    assert site.answer("show", HALF)["doc"]
+    assert not any(member["docstring_changed"] for member in site.status()["members"])
+
+
+def test_half_a_character_does_not_cost_a_line(site, graph):
+    site.say(graph, HALF, "comment", comment="\\ud835 𝔸 \ud835")
+    (opinion,) = entries_of(site.document("--target", MAIN))[HALF]["opinions"]
+    assert opinion["comment"] == "\\ud835 𝔸 \ufffd"
+
+
+def test_without_a_graph_nothing_is_known_to_be_lost_and_no_remedy_records(site):
+    (site.folder / "history/snapshots/1.json.gz").unlink()
+    assert [each["unknown"] for each in site.answer("lost")["lost"]] == [True]
+    assert "proofpress" not in site.run("lost").stdout
 
 
 @pytest.mark.parametrize("mover", [{"auto": "same version", "by": "VisualProof", "snap": 2}, {"agent": True}])

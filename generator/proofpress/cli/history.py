@@ -117,7 +117,7 @@ def lost(
         return
     for each in shown:
         terminal.echo(each.name + "  (archived)" * each.archived, colour="yellow")
-        terminal.echo(terminal.indented("\n".join(_lost_lines(each))) + "\n")
+        terminal.echo(terminal.indented("\n".join(_lost_lines(each, project.is_foreign))) + "\n")
     notes = ["Nothing is lost."] * (not shown) + [f"Archived: {len(found) - len(shown):,}; see --all."] * (
         found != shown
     )
@@ -200,12 +200,12 @@ def _event_text(event: "Event") -> str:
     return f"{event.at[:10]}  {author}{event.text}{comment}"
 
 
-def _lost_lines(each: "Lost") -> Iterator[str]:
+def _lost_lines(each: "Lost", is_foreign: bool) -> Iterator[str]:
     from proofpress.document.timeline import lost_sentences, remedies
 
     yield from lost_sentences(each)
     yield from map(_event_text, each.said)
-    yield from (terminal.field(what, command) for what, command in remedies(each).items())
+    yield from (terminal.field(what, command) for what, command in remedies(each, is_foreign).items())
 
 
 COMMANDS = (history, diff, activity, lost, move)

@@ -202,6 +202,7 @@ class Chronicle:
         blocks.append(self._paragraph(" ".join(lost_sentences(lost))))
         blocks += [Field(event.at[:10], self._said(event)) for event in lost.said]
         blocks += [
-            Field(what, [Paragraph([Inline("code", command)])]) for what, command in remedies(lost).items()
+            Field(what, [Paragraph([Inline("code", command)])])
+            for what, command in remedies(lost, self.composer.graph.build.is_foreign).items()
         ]
         return Fold([Inline("code", lost.name)], blocks, is_open=not lost.archived)

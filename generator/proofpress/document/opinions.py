@@ -22,7 +22,7 @@ from proofpress.document.model import (
     Quote,
     Tone,
 )
-from proofpress.document.posts import remarks_on, words_of
+from proofpress.document.posts import name_of_kind, remarks_on, words_of
 from proofpress.graph.asks import Asked
 from proofpress.graph.model import Declaration
 from proofpress.graph.posts import VERSION, PostInfo
@@ -96,7 +96,10 @@ class Opinions:
             is_behind = bool(versions) and declaration.version not in versions
             opening = [
                 Inline("strong", post.by),
-                Inline("text", f"{' (agent)' * post.agent} posted this {post.kind} on {post.at[:10]}, as "),
+                Inline(
+                    "text",
+                    f"{' (agent)' * post.agent} posted this {name_of_kind(post)} on {post.at[:10]}, as ",
+                ),
                 Inline("code", post.id),
                 Inline(
                     "text", " ".join([".", *remarks_on(post), *["It names another version."] * is_behind])

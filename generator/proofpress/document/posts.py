@@ -8,6 +8,8 @@ from proofpress.graph.posts import DECLARATION, VERSION, Fingerprint, PostInfo, 
 
 _LONGEST_BODY = 1_000
 _DECISIONS = {"open": "It awaits the note's author.", "go": "It was accepted.", "veto": "It was vetoed."}
+_NOUNS = {"obs": "observation", "fail": "failure", "warn": "warning", "ack": "acknowledgement"}
+_NOUNS |= {"progress": "progress report", "go": "go-ahead", "stop": "request to stop"}
 
 
 def published(threads: Threads, subject: Callable[[str, str], str]) -> list[PostInfo]:
@@ -39,6 +41,10 @@ def by_declaration(graph: Graph, posts: Sequence[PostInfo]) -> dict[str, list[Po
 
 def names_in(post: PostInfo) -> list[str]:
     return [*dict.fromkeys(each.value for each in post.fingerprints if each.scheme == DECLARATION)]
+
+
+def name_of_kind(post: PostInfo) -> str:
+    return _NOUNS.get(post.kind, post.kind)
 
 
 def remarks_on(post: PostInfo) -> list[str]:

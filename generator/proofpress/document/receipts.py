@@ -40,7 +40,7 @@ GAPS = {
     "misquoted": "The text in the log does not have the receipt's hash.",
     "no-build": "The build that it names is not kept, or is damaged, so nothing could be rebuilt.",
     "no-declaration": "The build that it names does not hold this declaration.",
-    "unreadable": "It cannot be read, or is not what its hash says. Restore it from git.",
+    "unreadable": "It cannot be read, or is not what its hash says. Restore it from git, or from a copy.",
     "other-graph": "It claims the sources of this checkout, but Lean reads another graph from them.",
     "other-details": "Its proof ranges, plain forms or library definitions are not those that Lean gives.",
     "own-design": "The review folder has templates or styles of its own, which may hide anything. Read them.",

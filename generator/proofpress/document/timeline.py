@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from proofpress.base.phrases import counted, listed, quoted
 from proofpress.document.comparison import Diff, TargetChange
-from proofpress.document.posts import names_in, remarks_on, words_of
+from proofpress.document.posts import name_of_kind, names_in, remarks_on, words_of
 from proofpress.graph.asks import about
 from proofpress.graph.model import Commit
 from proofpress.graph.posts import PostInfo
@@ -146,7 +146,7 @@ def _posted(post: PostInfo) -> Event:
         kind="post",
         who="agent" if post.agent else "person",
         by=post.by,
-        text=" ".join([f"posted this {post.kind}{about}.", *remarks_on(post)]),
+        text=" ".join([f"posted this {name_of_kind(post)}{about}.", *remarks_on(post)]),
         names=names,
         comment=words_of(post),
     )
@@ -252,8 +252,10 @@ def lost_sentences(lost: Lost) -> Iterator[str]:
     yield from map(suggestion_words, lost.suggestions)
 
 
-def remedies(lost: Lost) -> dict[str, str]:
-    """Commands, by what they are for."""
+def remedies(lost: Lost, is_foreign: bool) -> dict[str, str]:
+    """Commands, by what they are for. None can change another tool's review."""
+    if is_foreign:
+        return {}
     heir = lost.suggestions[0].name if lost.suggestions else "NEW"
     commands = {"To attach": ["move", lost.name, heir]}
     commands |= (

@@ -145,7 +145,7 @@ class Assessor:
                 above[used].append(name)
         open_ = [name for name in names if statuses[name] != "approved" or not is_read[name]]
         over_open = closure(open_, above.__getitem__)
-        approvals = {name: [*map(standing.as_written, standing.approvals(graph[name]))] for name in names}
+        approvals = {name: standing.approvals(graph[name]) for name in names}
         return [
             Member(
                 name=name,
@@ -155,7 +155,7 @@ class Assessor:
                 beneath=name not in over_open,
                 key=name in standing.keys.get(target, ()),
                 read=is_read[name],
-                approved_as=sorted({each.name for each in approvals[name]} - {name}),
+                approved_as=sorted({standing.as_written(each).name for each in approvals[name]} - {name}),
                 docstring_changed=any(each.judged.has_other_doc(graph[name].doc) for each in approvals[name]),
             )
             for name in names

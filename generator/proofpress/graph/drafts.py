@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from proofpress.base.errors import InputError, did_you_mean, nearest
-from proofpress.graph.posts import KINDS, Fingerprint
+from proofpress.graph.posts import KINDS, VERSION, Fingerprint
 
 RESERVED = "proofpress."
 """Schemes that start so are the index's own."""
@@ -86,6 +86,8 @@ def checked(draft: Draft) -> Draft:
     data, budget = _as_json(draft.data, "data", 16 * 1024), _as_json(draft.budget, "budget", 1024)
     _check_data(kind, data)
     fingerprints = tuple(dict.fromkeys(map(fingerprint_of, draft.fingerprints)))
+    if any(each.scheme == VERSION and not re.fullmatch("[0-9a-f]{64}", each.value) for each in fingerprints):
+        raise InputError(f"The value of {VERSION} must be a whole version, as `show --json` gives it.")
     return msgspec.structs.replace(
         draft,
         kind=kind,
@@ -134,11 +136,15 @@ def _check_data(kind: str, data: dict[str, Any]) -> None:
     if kind == "finding":
         claim, status, confidence = map(data.get, ("claim", "status", "confidence"))
         is_share = type(confidence) in (int, float) and 0 <= data["confidence"] <= 1
-        if not (_is_text(claim, 2048) and _is_text(status, 64) and (is_share or _is_text(confidence, 64))):
+        if not (_is_text(claim, 2048) and _is_label(status) and (is_share or _is_label(confidence))):
             raise InputError(
                 "A finding needs, in its data, a claim (up to 2,048 bytes), a status (a word or two) "
                 "and a confidence (likewise, or a number from 0 to 1)."
             )
+
+
+def _is_label(value: object) -> bool:
+    return _is_text(value, 64) and str(value).isprintable()
 
 
 def _is_text(value: object, most: int) -> bool:

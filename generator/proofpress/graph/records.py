@@ -92,6 +92,8 @@ class TrustMark(Signed, frozen=True, tag="trust"):
     prefix: str
     on: bool
 
+    needs_a_person: ClassVar[bool] = True
+
 
 class ArchiveMark(Signed, frozen=True, tag="archive"):
     """It hides what was said of a declaration that is gone."""
@@ -199,7 +201,6 @@ def subject_of(record: Record) -> tuple[object, ...]:
 def is_proposal(record: Record) -> bool:
     """What could make a review look better counts only once a person repeats it."""
     return record.agent and (
-        isinstance(record, TrustMark)
-        or (isinstance(record, Move) and record.needs_a_person)
+        (isinstance(record, TrustMark | Move) and record.needs_a_person)
         or (isinstance(record, TargetMark) and not record.on)
     )

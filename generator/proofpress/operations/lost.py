@@ -33,7 +33,7 @@ def lost_in(project: Project, loaded: Loaded) -> list[Lost]:
         Lost(
             name=name,
             last_build=vanished[name].record.id if name in vanished else None,
-            unknown=name in vanished and vanished[name].is_unread,
+            unknown=not graph.own or (name in vanished and vanished[name].is_unread),
             archived=name in graph.standing.archived,
             is_target=name in graph.standing.targets,
             said=said.get(name, []),

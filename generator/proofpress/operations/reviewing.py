@@ -94,8 +94,10 @@ def _next(target: Assessment, graph: Graph) -> str | None:
     def command(*words: str) -> str:
         return shlex.join(["proofpress", *words])
 
-    if target.state in ("missing", "damaged"):
-        return command("lost") if target.state == "missing" else "git log -p -- '*.jsonl'"
+    if target.state == "missing":
+        return command("lost")
+    if target.state == "damaged":
+        return command("verify") if graph.build.is_foreign else "git log -p -- '*.jsonl'"
     if not graph.build.is_foreign and any(
         member.read and member.version and member.status in ("unreviewed", "stale")
         for member in target.members

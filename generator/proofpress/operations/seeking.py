@@ -9,6 +9,7 @@ from msgspec import Meta, Struct, structs
 from proofpress.base.errors import InputError, NotFoundError, did_you_mean, nearest
 from proofpress.base.phrases import counted
 from proofpress.graph.drafts import fingerprint_of, size_of
+from proofpress.graph.names import components
 from proofpress.graph.posts import DECLARATION, KINDS, Fingerprint, Post
 from proofpress.graph.records import Author
 from proofpress.operations.project import Project
@@ -21,6 +22,7 @@ Detail = Literal["ids", "snippets", "full"]
 MOST_HITS = 50
 MOST_TOKENS = 65_536
 _MOST_ALTERNATIVES = 6
+_MOST_NAMESAKES = 3
 _SNIPPET = 280
 _BYTES_PER_TOKEN = 3
 _MARKS = ("superseded_by", "retracted_by", "source_withdrawn", "decision", "stale", "mine", "reason")
@@ -58,6 +60,7 @@ def seek(projects: Sequence[Project], search: Search, reader: Author | None = No
         hits, total = _fetched(spaces, search.ids) if search.ids else _Seeker(spaces, search).hits()
         found = _page(hits, total, search, search.detail or ("full" if search.ids else "snippets"), reader)
         found.gaps = [gap for space in spaces for gap in space.gaps]
+        found.gaps += [] if hits or search.ids else _unknown_names(spaces[0], search)
         return found
 
     _check(search)
@@ -85,6 +88,19 @@ def mailbox(project: Project, reader: Author, page: Page, after: str = "") -> Fo
 
     _check(page)
     return searching([space], ask)
+
+
+def _unknown_names(space: Space, search: Search) -> list[str]:
+    """Or a slip would pass for a declaration of which nothing is known."""
+    table, gaps = space.tables[2], []
+    for each in map(fingerprint_of, search.fingerprints):
+        if each.scheme == DECLARATION and not table.newest(
+            space.with_fingerprint(table, each, False, Filter())
+        ):
+            namesakes = table.newest(space.ending_in(components(each.value)[-1], Filter()), _MOST_NAMESAKES)
+            hint = did_you_mean([space.hit(table, number).title for number in namesakes])
+            gaps.append(f"No declaration that was searched is named {each.value}.{hint}")
+    return gaps
 
 
 def _check(page: Page) -> None:
@@ -159,10 +175,11 @@ class _Seeker:
                 )
         for space, table in self.tables if name else ():
             if table is space.tables[2]:
-                selection = space.with_fingerprint(table, Fingerprint(DECLARATION, name), False, self.only)
-                for number in table.newest(selection):
-                    self.selections[table].append(selection)
-                    yield space, table, number, "text", 1
+                whole = space.with_fingerprint(table, Fingerprint(DECLARATION, name), False, self.only)
+                for selection in (whole, space.ending_in(name, self.only)):
+                    numbers = table.newest(selection, _MOST_NAMESAKES)
+                    self.selections[table] += [selection] * bool(numbers)
+                    yield from ((space, table, number, "text", 1) for number in numbers)
         # With all of the words, or if nothing has those, with any of the longest, which say the most.
         longest = sorted(self.terms, key=len)[-_MOST_ALTERNATIVES:]
         for operator, terms in (("AND", self.terms), ("OR", longest))[: len(self.terms)]:

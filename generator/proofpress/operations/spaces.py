@@ -14,6 +14,7 @@ from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError
 from proofpress.graph.drafts import RESERVED
 from proofpress.graph.graph import Graph
+from proofpress.graph.names import components
 from proofpress.graph.posts import DECLARATION, VERSION, Fingerprint, Post, PostInfo, Reason
 from proofpress.graph.records import Opinion, Withdrawal
 from proofpress.graph.standing import Standing
@@ -25,6 +26,7 @@ T = TypeVar("T")
 
 OTHER_KINDS = ("opinion", "note", "declaration")
 _FOLDED = f"{RESERVED}folded"
+_ENDING = f"{RESERVED}ending"
 
 
 class Hit(PostInfo, kw_only=True):
@@ -104,6 +106,10 @@ class Space:
         left = [build + old for build, old, _ in pairs if first <= old <= last]
         came = [(build, old) for build, old, new in pairs if first <= new <= last]
         return labelled(DECLARATION, first, last, only, left, came)
+
+    def ending_in(self, name: str, only: Filter) -> Selection:
+        """The declarations with that name in some namespace, or with such a field or constructor."""
+        return labelled(_ENDING, name, name, only)
 
     def today(self, name: str) -> str:
         """The declaration that a former or a generated name stands for."""
@@ -200,7 +206,10 @@ def _declarations(graph: Graph) -> Iterator[Item]:
         body = f"{each.kind}{each.statement.removeprefix(each.plain_name)}\n{each.doc or ''}".strip()
         prints = _prints(each.name, each.version)
         hit = Hit(id=f"decl:{each.name}", kind="declaration", title=each.name, body=body, fingerprints=prints)
-        yield _item(number, hit, *folded.get(each.name, ()))
+        generated = folded.get(each.name, [])
+        wholes = map(components, [each.name, *(name for _, name in generated)])
+        endings = {".".join(parts[start:]) for parts in wholes for start in range(1, len(parts))}
+        yield _item(number, hit, *generated, *((_ENDING, ending) for ending in endings))
 
 
 def _opinions(standing: Standing, graph: Graph | None) -> Iterator[Item]:

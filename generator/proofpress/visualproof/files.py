@@ -26,6 +26,7 @@ _THEIRS = (
 )
 _THEIR_LOG = re.compile(r"(.*-[0-9a-f]{8}(\.agent)?|[0-9a-f]{10}\.person|visualproof\.server)\.jsonl")
 _OUR_LOG = re.compile(r".*-[0-9a-f]{12}(\.posts)?(\.agent)?\.jsonl")
+_ESCAPE = re.compile(rb"\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f]..)|.)")
 
 
 class UnreadableError(DamagedError):
@@ -89,6 +90,9 @@ def unpacked(data: bytes, name: str) -> bytes:
 
 def decoded(data: bytes, shape: type[T]) -> T:
     """Raises ValueError."""
+    # JavaScript writes half of a character where it cuts a text short.
+    if b"\\ud" in data:
+        data = _ESCAPE.sub(lambda found: rb"\ufffd" if found[1] else found[0], data)
     try:
         return msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=shape)
     except RecursionError:

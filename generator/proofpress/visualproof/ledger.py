@@ -46,6 +46,12 @@ class _Move(Move, frozen=True):
     needs_a_person: ClassVar[bool] = False
 
 
+class _Distrust(TrustMark, frozen=True):
+    """An agent's widens review sets there, so ignoring it could complete what is open."""
+
+    needs_a_person: ClassVar[bool] = False
+
+
 @dataclass(eq=False)
 class _Item:
     """An opinion, a mark or a link, which a move can carry."""
@@ -133,7 +139,7 @@ class Ledger:
             case log.KeyLine():
                 self._mark(record(KeyMark(target=line.target, name=line.name, on=line.on)))
             case log.TrustLine():
-                record(TrustMark(prefix=line.prefix, on=line.on))
+                record((TrustMark if line.on else _Distrust)(prefix=line.prefix, on=line.on))
             case log.MoveLine():
                 pairs = {line.old: line.new} if line.rename and line.on else {}
                 record(_Move(name=line.old, to=line.new, on=line.on, renames=pairs))

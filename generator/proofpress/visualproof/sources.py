@@ -22,7 +22,7 @@ Range = tuple[int, int, int, int]
 _THEOREM = ("theorem", "lemma")
 _DEFINITIONS = ("def", "abbrev", "instance", "opaque")
 _BINDERS = (*"({[⦃∀∃λ", "fun", "let", "have")
-_BINDS = re.compile(r"(let|have)(I|'|_\w+)?")
+_BINDS = re.compile(r"(let|have)(I|_\w+)?'?")
 _COMMAND = re.compile(
     r"^(?:\w+ )*(?:theorem|lemma|def|abbrev|instance|opaque|structure|class|inductive)\b", re.M
 )
@@ -53,28 +53,32 @@ def value_in(text: str) -> int | None:
     """Where the proof of a theorem begins. None if that is in doubt, since a statement must not be cut."""
     depth = owed = 0
     has_cases = is_theorem = False
+    found = None
     for at, kind, word in _located(text):
         if kind == "op" and len(word) == 1:
             category = unicodedata.category(word)
             depth += (category in ("Ps", "Pi")) - (category in ("Pe", "Pf"))
         if depth < 0:
-            return None
+            return found
         if depth or kind not in ("op", "keyword", "ident"):
             continue
         if not is_theorem:
             is_theorem = word in _THEOREM
-        elif word in ("by", "do"):
-            return None
+        elif word in ("by", "calc") or (word == "do" and found is None):
+            return found
         elif word == ":=" and owed:
             owed -= 1
         elif word in (":=", "where") or (word == "|" and not (has_cases or owed) and _opens_a_case(text, at)):
-            return at
+            # A project's notation may hold `:=`, so one counts only if nothing else could start the proof.
+            if found is not None or word != ":=":
+                return at if found is None else None
+            found = at
         else:
             owed += bool(_BINDS.fullmatch(word))
             has_cases |= word == "match" or (
                 word in ("fun", "λ") and text[at + len(word) :].lstrip()[:1] == "|"
             )
-    return None
+    return found
 
 
 def _opens_a_case(text: str, at: int) -> bool:
