@@ -49,12 +49,9 @@ def forget(cache: Path, *kinds: str) -> None:
 def one_run(scratch: Path, project: list[str], scope: str, weasyprint: bool) -> dict[str, Cost]:
     cache = scratch / "cache"
     forget(cache, *(folder.name for folder in cache.iterdir() if folder.name != "programs"))
-    forget(scratch, "site")
-    build = ("build", "--no-pdf", "-o", str(scratch / "site"), *project)
     export = ("export", "--scope", scope, "-o", str(scratch / "document.pdf"), *project)
     costs = {
-        "`build --no-pdf`, cold": measure(*build),
-        "`build --no-pdf`, nothing changed": measure(*build),
+        "`query`, cold": measure("query", "tcb(kind(theorem))", *project),
         "`query`, cached": measure("query", "tcb(kind(theorem))", *project),
         "`export` to PDF, finding the proofs": measure(*export),
     }
@@ -102,12 +99,10 @@ def main() -> None:
             costs |= review_run(scratch, project, arguments.target) if arguments.target else {}
             for title, cost in costs.items():
                 samples[title].append(cost)
-        size = sum(file.stat().st_size for file in (scratch / "site").rglob("*") if file.is_file())
     print("| Work | CPU s | Wall s | Peak MB |\n|---|--:|--:|--:|")
     for title, measured in samples.items():
         cpu, wall, megabytes = map(statistics.median, zip(*measured, strict=True))
         print(f"| {title} | {cpu:.1f} | {wall:.1f} | {megabytes:,.0f} |")
-    print(f"\nThe site is {size / 1e6:.1f} MB.")
 
 
 if __name__ == "__main__":

@@ -115,9 +115,14 @@ def test_why_gives_each_step_with_its_site():
 
 @given(st.lists(st.sets(st.integers(0, 11)), min_size=12, max_size=12), st.randoms(use_true_random=False))
 def test_review_order_puts_what_is_used_first_however_indirectly(edges, random):
-    declarations = [declared(f"d{i}", [f"d{j}" for j in used if j < i]) for i, used in enumerate(edges)]
+    homes = ["Lib.B", "Lib.A", "Demo.A", "Demo.B"]
+    declarations = [
+        declared(f"d{i}", [f"d{j}" for j in used if j < i], module=homes[i // 3])
+        for i, used in enumerate(edges)
+    ]
     random.shuffle(declarations)
-    graph = graph_of(*declarations)
+    # Only the project's modules are in the order of their imports.
+    graph = graph_of(*sorted(declarations, key=lambda each: each.module * each.module.startswith("Demo")))
     chosen = [each.name for each in declarations[:6]]
     order = graph.review_order(chosen)
     assert sorted(order) == sorted(chosen)

@@ -1,5 +1,6 @@
 """The commands. Exit 0: done. 1: a check failed. 2: bad input."""
 
+import gc
 from typing import Any
 
 import click
@@ -31,12 +32,18 @@ class _Commands(click.Group):
             ctx.exit(2)
 
 
+def collect_seldom() -> None:
+    """A large graph is millions of objects with no cycles, which the default would walk again and again."""
+    gc.set_threshold(200_000, 20, 20)
+
+
 @click.group(
     cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
 )
 @click.version_option(package_name="proofpress", message="%(prog)s %(version)s")
 def main() -> None:
     """Find the definitions that a Lean theorem rests on, and publish them."""
+    collect_seldom()
 
 
 for _group in (

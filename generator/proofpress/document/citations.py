@@ -20,6 +20,7 @@ from proofpress.document.model import (
     Table,
 )
 from proofpress.document.view import Carried
+from proofpress.graph.model import Declaration
 from proofpress.graph.names import prefixes
 from proofpress.graph.records import FileMark, LinkMark
 
@@ -45,6 +46,12 @@ class Citations:
             kind = "module" if link.is_module else "namespace" if link.is_namespace else "declaration"
             name = namespace_now(self.graph, link.name) if kind == "namespace" else link.name
             self._links[kind, name].append(link)
+
+    def has_links(self, each: Declaration) -> bool:
+        """On it, or on what it lies in."""
+        around = (("namespace", each.plain_name), ("module", each.module)) if self._links else ()
+        places = [("declaration", each.name), *((kind, p) for kind, name in around for p in prefixes(name))]
+        return any(place in self._links for place in places)
 
     def cite_for(self, entry: Entry) -> None:
         """A link on a namespace or module that is no section goes to the first declaration in it."""

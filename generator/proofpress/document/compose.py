@@ -190,13 +190,22 @@ class Composer:
         items = [item for _, item in sorted(lined, key=lambda pair: pair[0])]
         info = model.ViewInfo(name, name, f"file({quoted(name)})", "module", [])
         outline = self._annotate(items, entries)
-        on_it = (
-            key
-            for key, n in self.notes.items()
-            if n.cluster and not n.view and module_now(graph, n.cluster) == name
-        )
+        on_it = (key for key, home in self._notes_in_modules.items() if home == name)
         items = [*(NoteItem(outline.note(key)) for key in on_it), *items]
         return self._document(info, items, entries, set(), [], outline=outline)
+
+    def remarked_modules(self) -> set[str]:
+        """Those whose documents hold something of the review. Whatever is added to one must count here."""
+        standing, cited = self.graph.standing, Citations(self.entries(), self.drawable, False).has_links
+        said = {*standing.opinions, *standing.asks_on, *self._posts_on, *self.attached.on}
+        remarked = (each for each in self.graph.declarations.values() if each.name in said or cited(each))
+        return {*(each.module for each in remarked), *self._notes_in_modules.values()}
+
+    @cached_property
+    def _notes_in_modules(self) -> dict[str, str]:
+        return {
+            k: module_now(self.graph, n.cluster) for k, n in self.notes.items() if n.cluster and not n.view
+        }
 
     def placement(self, scope: Scope, board: Box) -> Placement:
         return self.arranger.place(self.graph, self.notes, scope, board)

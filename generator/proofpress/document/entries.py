@@ -84,7 +84,7 @@ class Entries:
         return Field("Elaborated", [Listing(self.printed(declaration, declaration.statement))])
 
     def neighbours(self, names: Sequence[str]) -> Neighbours:
-        read = [name for name in names if self.graph[name].is_read]
+        read = [*filter(self.graph.read.__contains__, names)]
         for name in read[:MOST_NEIGHBOURS]:
             self._note_place(name, None)
         return Neighbours(read[:MOST_NEIGHBOURS], len(read), len(names) - len(read))

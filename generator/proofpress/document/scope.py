@@ -33,7 +33,7 @@ def scope_of(graph: Graph, view_id: str, view: View, lenient: bool = False) -> S
     view = followed(view, graph) if lenient else view
     members = select(graph, view.scope, gaps if lenient else None)
     printed = {name for name in members if graph[name].is_read}
-    if parse(view.scope) == Call("all"):
+    if parse(view.scope) == Call("all") and not printed <= graph.own:
         # Of a dependency, only what the project's own declarations mean or assume.
         axioms = {axiom for name in graph.own for axiom in graph[name].nonstandard_axioms}
         printed &= graph.tcb(graph.own | axioms)

@@ -41,6 +41,10 @@ class Graph:
         return {d.name for m in self.build.modules if m.origin == "project" for d in m.declarations}
 
     @cached_property
+    def read(self) -> set[str]:
+        return {name for name, each in self.declarations.items() if each.is_read}
+
+    @cached_property
     def trusted(self) -> set[str]:
         return set[str]().union(*map(self.standing.trust.covered_in, self.build.modules))
 
@@ -158,6 +162,13 @@ class Graph:
 
     def review_order(self, names: Iterable[str]) -> list[str]:
         """What is used comes before its users, however indirectly; otherwise the sources' order."""
-        wanted = set(names)
-        order = used_first(self.in_source_order(wanted), lambda name: self.in_source_order(self[name].uses))
-        return [name for name in order if name in wanted]
+        wanted, is_foreign = set(names), self.build.is_foreign
+
+        def beside(name: str) -> list[str]:
+            # All that a module of the project imports comes before it already. Others are in no such order.
+            user, is_after_imports = self[name], not is_foreign and self.origin(name) == "project"
+            return self.in_source_order(
+                used for used in user.uses if not is_after_imports or self[used].module == user.module
+            )
+
+        return [name for name in used_first(self.in_source_order(wanted), beside) if name in wanted]

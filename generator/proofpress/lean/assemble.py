@@ -6,7 +6,6 @@ from itertools import starmap
 
 import msgspec
 
-from proofpress.base import cache
 from proofpress.base.digest import digest_of
 from proofpress.graph.model import (
     KERNEL,
@@ -23,6 +22,7 @@ from proofpress.graph.model import (
 )
 from proofpress.graph.standing import Trust
 from proofpress.lean import package
+from proofpress.lean.assembled import load_modules, store_modules
 from proofpress.lean.readings import Declared, Reading, Readings, Target
 from proofpress.lean.workspace import Workspace
 
@@ -38,14 +38,14 @@ _COPIED = (
 def read_build(workspace: Workspace, trust: Trust) -> Build:
     places = [(workspace.source(m).package, workspace.relative_file(m)) for m in workspace.order]
     key = digest_of([*map(workspace.key, workspace.order)], places, workspace.project, workspace.roots, trust)
-    if cached := cache.load("builds", key, tuple[list[str], list[Module]]):
+    if cached := load_modules(key):
         digests, modules = cached
     else:
         with Readings(workspace) as readings:
             modules = _Assembly(readings, trust).modules()
         digests = [*map(digest_of, modules)]
         if not readings.unparsed:
-            cache.store("builds", key, (digests, modules))
+            store_modules(key, digests, modules)
     dependencies = workspace.manifest.packages if workspace.manifest and workspace.packages else []
     return Build(
         id=build_id(digests, workspace.libraries),

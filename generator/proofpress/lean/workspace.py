@@ -15,6 +15,7 @@ from proofpress.base.cache import code_digest
 from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError, did_you_mean, nearest, some_of
 from proofpress.base.files import read_text
+from proofpress.base.stamps import identity_of
 from proofpress.graph.lexer import tokens
 from proofpress.graph.model import Origin
 from proofpress.graph.names import is_under, unescaped
@@ -258,7 +259,7 @@ class Workspace:
 
     def unreached(self) -> list[str]:
         """The source files where the project lies that none of its roots imports."""
-        reached = {Path(source.file).resolve() for source in self.sources.values()}
+        reached = {identity_of(source.file) for source in self.sources.values()}
         folders = [self.folder]
         if self._has_chosen_roots:
             folders = [Path(self.sources[root].file).with_suffix("") for root in self.roots]
@@ -266,6 +267,6 @@ class Workspace:
         for root, folder in zip(self.roots, folders, strict=False):
             shown = self.relative_file(root).removesuffix(".lean") + "/" if self._has_chosen_roots else ""
             files |= {
-                shown + f for f in package.source_files(folder) if (folder / f).resolve() not in reached
+                shown + f for f in package.source_files(folder) if identity_of(folder / f) not in reached
             }
         return sorted(files)

@@ -140,12 +140,13 @@ class Api:
         self._text = composer.anonymiser.text if composer.anonymiser else str
         self.files: dict[str, bytes] = {}
 
+    def declarations(self, module: str, path: str) -> bytes:
+        read = (each for each in self.graph.modules[module].declarations if each.is_read)
+        return _encoded(Declarations, path, module=module, declarations=[*map(self._declaration, read)])
+
     def add_project(self, front: Document, modules: Mapping[str, str]) -> None:
         """`modules` gives the stem of each one's files."""
-        paths = {name: f"api/declarations/{stem}.json" for name, stem in modules.items()}
-        for name, path in paths.items():
-            read = (each for each in self.graph.modules[name].declarations if each.is_read)
-            self._add(Declarations, path, module=name, declarations=[*map(self._declaration, read)])
+        paths = {name: declarations_path(stem) for name, stem in modules.items()}
         schemas = {pattern: _schema_path(shape) for pattern, shape in _SCHEMAS.items()}
         self._add(Index, project=front.head, gaps=front.gaps, modules=paths, schemas=schemas)
         for shape in _SCHEMAS.values():
@@ -189,12 +190,18 @@ class Api:
             advice=graph.standing.advice(each),
         )
 
-    def _add(self, shape: type[_File], path: str = "", **fields: Any) -> None:
-        path = path or f"api/{shape.__name__.lower()}.json"
-        schema = "../" * (path.count("/") - 1) + _schema_path(shape).removeprefix("api/")
-        self.files[path] = (
-            msgspec.json.encode(shape(schema=schema, version=VERSION, notice=_NOTICE, **fields)) + b"\n"
-        )
+    def _add(self, shape: type[_File], **fields: Any) -> None:
+        path = f"api/{shape.__name__.lower()}.json"
+        self.files[path] = _encoded(shape, path, **fields)
+
+
+def declarations_path(stem: str) -> str:
+    return f"api/declarations/{stem}.json"
+
+
+def _encoded(shape: type[_File], path: str, **fields: Any) -> bytes:
+    schema = "../" * (path.count("/") - 1) + _schema_path(shape).removeprefix("api/")
+    return msgspec.json.encode(shape(schema=schema, version=VERSION, notice=_NOTICE, **fields)) + b"\n"
 
 
 def _schema_path(shape: type) -> str:

@@ -21,53 +21,72 @@ _PER_FILE = {"names": 4_000, "texts": 500}
 """About how many declarations."""
 
 
-def index_files(
-    composer: Composer, pages: Mapping[str, str], formulas: Mapping[str, object]
-) -> dict[str, bytes]:
-    """By name. `pages` gives the address of each module's page, and `formulas` the picture of each."""
-    graph, lettering = composer.graph, Lettering()
-    withheld = composer.anonymiser.text if composer.anonymiser else str
-    members = {name: [each for each in graph.modules[name].declarations if each.is_read] for name in pages}
+class IndexPart(msgspec.Struct):
+    """A module's, each as JSON."""
 
-    def name_of(each: Declaration) -> tuple[str, ...]:
-        return each.name, each.kind, *([graph.standing.status(each)] if graph.standing.opinions else [])
+    names: bytes
+    texts: bytes
+    links: bytes
 
-    def text_of(each: Declaration) -> tuple[object, ...]:
+
+class Index:
+    def __init__(self, composer: Composer, pages: Mapping[str, str]) -> None:
+        """`pages` gives the address of each module's page."""
+        self.composer, self.graph, self.pages = composer, composer.graph, pages
+        self._withheld = composer.anonymiser.text if composer.anonymiser else str
+        self._members = {n: [e for e in self.graph.modules[n].declarations if e.is_read] for n in pages}
+        self._places = {
+            each.name: (module, n) for module, held in self._members.items() for n, each in enumerate(held)
+        }
+
+    def part(self, module: str, formulas: Mapping[str, object]) -> IndexPart:
+        """`formulas` gives the picture of each."""
+        members = self._members[module]
+        rests = {n: sides for n, sides in enumerate(map(self._beyond_its_page, members)) if any(sides)}
+        texts = [self._text_of(each, formulas) for each in members]
+        return IndexPart(*map(msgspec.json.encode, ([*map(self._name_of, members)], texts, rests)))
+
+    def files(self, of_modules: Mapping[str, IndexPart]) -> dict[str, bytes]:
+        """By name."""
+        # A power of two, so that it seldom changes.
+        counts = {kind: 2 ** (len(self._places) // size).bit_length() for kind, size in _PER_FILE.items()}
+        parts: dict[str, dict[str, object]] = defaultdict(dict)
+        modules = {}
+        for module, part in of_modules.items():
+            names, texts = (int(digest(module.encode())[:8], 16) % count for count in counts.values())
+            parts[f"names-{names}"][module] = msgspec.Raw(part.names)
+            parts[f"texts-{texts}"][module] = msgspec.Raw(part.texts)
+            parts[f"links-{texts}"] |= {module: msgspec.Raw(part.links)} if part.links != b"{}" else {}
+            modules[module] = self.pages[module], names, texts
+        parts["library"] = {name: self._shown(text) for name, text in self.composer.library.items() if text}
+        return {f"{name}.js": _script(name, value) for name, value in {**parts, "modules": modules}.items()}
+
+    def _name_of(self, each: Declaration) -> tuple[str, ...]:
+        standing = self.graph.standing
+        return each.name, each.kind, *([standing.status(each)] if standing.opinions else [])
+
+    def _text_of(self, each: Declaration, formulas: Mapping[str, object]) -> tuple[object, ...]:
         is_notation = each.kind == "notation"
-        statement = code_of(each, graph.modules[each.module], None).text if is_notation else each.statement
-        texts = statement.removeprefix(each.plain_name), (each.doc or "").strip()
-        statement, doc = (_cut(lettering.mono(withheld(text))) for text in texts)
+        text = code_of(each, self.graph.modules[each.module], None).text if is_notation else each.statement
+        statement, doc = (
+            self._shown(text.removeprefix(each.plain_name)),
+            self._shown((each.doc or "").strip()),
+        )
         pictures = {tex: formulas[tex] for tex in re.findall(r"\$([^$]+)\$", doc) if tex in formulas}
         return statement, doc, *([pictures] if pictures else [])
 
-    places = {each.name: (module, n) for module, held in members.items() for n, each in enumerate(held)}
-
-    def beyond_its_page(each: Declaration) -> list[dict[str, list[int]]]:
+    def _beyond_its_page(self, each: Declaration) -> list[dict[str, list[int]]]:
         """What it uses and what uses it, by module and position."""
-        sides: list[dict[str, list[int]]] = []
+        graph, sides = self.graph, list[dict[str, list[int]]]()
         for names in (graph.meaning_first(each.name), graph.users[each.name]):
             sides.append(defaultdict(list))
-            for name in [name for name in names if graph[name].is_read][MOST_NEIGHBOURS:]:
-                if name in places:
-                    sides[-1][places[name][0]].append(places[name][1])
+            for name in [*filter(graph.read.__contains__, names)][MOST_NEIGHBOURS:]:
+                if place := self._places.get(name):
+                    sides[-1][place[0]].append(place[1])
         return sides
 
-    total = sum(map(len, members.values()))
-    # A power of two, so that it seldom changes.
-    counts = {kind: 2 ** (total // size).bit_length() for kind, size in _PER_FILE.items()}
-    parts: dict[str, dict[str, object]] = defaultdict(dict)
-    modules = {}
-    for module, declarations in members.items():
-        numbers = {kind: int(digest(module.encode())[:8], 16) % count for kind, count in counts.items()}
-        parts[f"names-{numbers['names']}"][module] = [*map(name_of, declarations)]
-        parts[f"texts-{numbers['texts']}"][module] = [*map(text_of, declarations)]
-        rests = {n: sides for n, sides in enumerate(map(beyond_its_page, declarations)) if any(sides)}
-        parts[f"links-{numbers['texts']}"] |= {module: rests} if rests else {}
-        modules[module] = pages[module], numbers["names"], numbers["texts"]
-    parts["library"] = {
-        name: _cut(lettering.mono(withheld(text))) for name, text in composer.library.items() if text
-    }
-    return {f"{name}.js": _script(name, value) for name, value in {**parts, "modules": modules}.items()}
+    def _shown(self, text: str) -> str:
+        return _cut(Lettering().mono(self._withheld(text)))
 
 
 def _cut(text: str) -> str:

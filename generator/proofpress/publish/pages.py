@@ -1,6 +1,8 @@
 """Renders a site's pages, and gathers what they need: fonts, pictures, scripts and the index."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+
+from msgspec import Struct
 
 from proofpress.document.citations import copy_of
 from proofpress.document.compose import Composer
@@ -8,11 +10,18 @@ from proofpress.document.model import Document, Entry
 from proofpress.publish.addresses import module_pages
 from proofpress.publish.design import Design
 from proofpress.publish.html import HtmlWriter, style_sheet
-from proofpress.publish.index import index_files
 from proofpress.publish.lettering import Lettering
 from proofpress.publish.resources import STYLES
 
 _SERVED = ["exporting", "desk", "requests", "pins", "room", "sharing"]
+
+
+class Rendered(Struct):
+    """A page, with its pictures."""
+
+    files: dict[str, bytes]
+    characters: str
+    formulas: dict[str, tuple[str, float, float]]
 
 
 class Pages:
@@ -31,13 +40,19 @@ class Pages:
             if each.publish and (data := design.shelf.contents(each.sha))
         }
         self.files = dict(copies)
-        self._site: dict[str, object] = {"title": composer.project_title, "copies": set(copies)}
-        self._site |= {"has_targets": has_targets, "has_history": has_history, "is_served": is_served}
+        self.site: dict[str, object] = {"title": composer.project_title, "copies": sorted(copies)}
+        self.site |= {"has_targets": has_targets, "has_history": has_history, "is_served": is_served}
         self._characters: set[str] = set()
-        self._formulas: dict[str, object] = {}
 
     def render(self, path: str, template: str, document: Document, **values: object) -> None:
-        root = "../" * path.count("/")
+        self.add(self.rendered(path, template, document, **values))
+
+    def add(self, rendered: Rendered) -> None:
+        self.files |= rendered.files
+        self._characters.update(rendered.characters)
+
+    def rendered(self, path: str, template: str, document: Document, **values: object) -> Rendered:
+        root, files = "../" * path.count("/"), dict[str, bytes]()
         is_module = path.startswith("modules/")
         pages = {
             name: page.removeprefix("modules/") if is_module else root + page
@@ -46,7 +61,7 @@ class Pages:
             if not document.head.past
         }
         writer = HtmlWriter(
-            document, Lettering(), self._publisher(f"{root}assets/"), self.design.shelf, pages
+            document, Lettering(), _publisher(files, f"{root}assets/"), self.design.shelf, pages
         )
         if self.is_served and not document.head.past:
             printed = (part.name for _, part in writer.parts if isinstance(part, Entry))
@@ -54,22 +69,20 @@ class Pages:
         values |= {
             "document": document,
             "html": writer,
-            "site": {**self._site, "root": root},
+            "site": {**self.site, "root": root},
             "for_paper": False,
         }
         page = self.design.render(template, **values)
-        self._characters.update(page)
-        self._formulas |= writer.pictured
-        self.files[path] = page.encode()
+        return Rendered(files | {path: page.encode()}, "".join(sorted(set(page))), writer.pictured)
 
-    def add_assets(self) -> None:
+    def add_assets(self, index: Mapping[str, bytes]) -> None:
         """Once every page is rendered, since the fonts hold only their letters."""
-        publish, script = self._publisher(""), self._script()
+        publish, script = _publisher(self.files, ""), self._script()
         sheets = ["screen.css", "board.css", *["served.css"] * self.is_served]
         sheet = style_sheet(self._characters.union(script), publish, self.design, *sheets)
         publish("site.css", sheet.encode())
         publish("site.js", script.encode())
-        for name, data in index_files(self.composer, self.modules, self._formulas).items():
+        for name, data in index.items():
             publish(f"index/{name}", data)
         for licence in sorted((STYLES / "fonts").glob("*.txt")):
             publish(licence.name, licence.read_bytes())
@@ -83,9 +96,10 @@ class Pages:
             ['"use strict";\n{\n', *(self.design.source(f"{n}.js") for n in shared), *blocks, "}\n"]
         )
 
-    def _publisher(self, to_assets: str) -> Callable[[str, bytes], str]:
-        def publish(name: str, data: bytes) -> str:
-            self.files[f"assets/{name}"] = data
-            return to_assets + name
 
-        return publish
+def _publisher(files: dict[str, bytes], to_assets: str) -> Callable[[str, bytes], str]:
+    def publish(name: str, data: bytes) -> str:
+        files[f"assets/{name}"] = data
+        return to_assets + name
+
+    return publish

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
 
+from proofpress.base.digest import digest
 from proofpress.base.phrases import counted
 from proofpress.base.progress import step
 from proofpress.document import model
@@ -25,7 +26,8 @@ from proofpress.publish.boards import Board
 from proofpress.publish.design import Design
 from proofpress.publish.feed import feed
 from proofpress.publish.guide import TOPICS, guide
-from proofpress.publish.markdown import bare_markdown, escaped, markdown, module_markdown
+from proofpress.publish.markdown import bare_markdown, escaped, markdown
+from proofpress.publish.module_files import ModuleFiles, Modules
 from proofpress.publish.pages import Pages
 from proofpress.publish.receipt import FRONT_PAGE, RECEIPT, Origin, encoded, receipt_for
 from proofpress.publish.stamp import Format
@@ -91,11 +93,9 @@ class Site:
         self._view_infos: list[ViewInfo] = []
 
     def files(self) -> Mapping[str, bytes]:
-        modules = {}
-        with step("Writing module pages", len(self.pages.modules)) as advance:
-            for name, path in self.pages.modules.items():
-                modules[name] = self._module_page(name, path)
-                advance()
+        maker = Modules(self.pages)
+        made = maker.files()
+        modules = {name: self._module_page(name, each) for name, each in made.items()}
         stems = file_stems(view.scope.view_id for view in self.views)
         views = []
         with step("Writing views", len(self.views)) as advance:
@@ -112,9 +112,11 @@ class Site:
         front_page = partial(self._front_page, targets, views, modules, self._history_pages())
         # The fonts hold the letters of every page, and the fingerprint is a hash of the fonts too.
         front_page(string.hexdigits)
-        self.pages.add_assets()
-        front_page(receipt_for(self.origin, self._files).fingerprint)
-        return self._files | {RECEIPT: encoded(receipt_for(self.origin, self._files))}
+        self.pages.add_assets(maker.index.files({name: each.index for name, each in made.items()}))
+        receipt = receipt_for(self.origin, self._files)
+        front_page(receipt.fingerprint)
+        receipt.files[FRONT_PAGE] = digest(self._files[FRONT_PAGE])
+        return self._files | {RECEIPT: encoded(receipt)}
 
     def _for_agents(self, targets: list[Listed], views: list[Listed], modules: dict[str, Listed]) -> None:
         composer, history, api = self.composer, self.history, Api(self.composer)
@@ -160,22 +162,9 @@ class Site:
             Listed("history/lost.html", "Lost and found", sum(not each.archived for each in history.lost)),
         ]
 
-    def _module_page(self, name: str, path: str) -> Listed:
-        document = self.composer.module_document(name)
-        twin = {"md": path.removesuffix(".html") + ".md"}
-        self._files[twin["md"]] = module_markdown(document).encode()
-        self.pages.render(
-            path, "module.html", document, module=self.composer.graph.modules[name], downloads=twin
-        )
-        own = [
-            item
-            for item in document.items
-            if not isinstance(item, model.NoteItem) or item.note.kind == "module"
-        ]
-        notes = (item.note.text or [] for item in own[:1] if isinstance(item, model.NoteItem))
-        headings = (block for text in notes for block in text[:1] if isinstance(block, model.Heading))
-        summary = "".join(inline.s for heading in headings for inline in heading.inl)
-        return Listed(path, name, document.count.declarations, summary, twin)
+    def _module_page(self, name: str, made: ModuleFiles) -> Listed:
+        self.pages.add(made.rendered)
+        return Listed(self.pages.modules[name], name, made.count, made.summary, {"md": made.twin})
 
     def _document_pages(
         self,
