@@ -87,7 +87,7 @@ def std(folder: Path, scale: float) -> None:
 
 
 def papers(folder: Path, scale: float) -> None:
-    """From the model, in this process. Theorems with docstrings are taken first, then those with short names."""
+    """From the model, in this process. Those with docstrings come first, then those with short names."""
     project = Project(folder, roots=["Std"])
     graph = project.current().graph
     theorems = [name for name in graph.in_source_order(graph.own) if graph[name].kind == "theorem"]

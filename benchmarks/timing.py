@@ -50,8 +50,8 @@ def one_run(scratch: Path, project: list[str], scope: str, weasyprint: bool) -> 
     cache = scratch / "cache"
     forget(cache, *(folder.name for folder in cache.iterdir() if folder.name != "programs"))
     export = ("export", "--scope", scope, "-o", str(scratch / "document.pdf"), *project)
+    measure("query", "all", *project)
     costs = {
-        "`query`, cold": measure("query", "tcb(kind(theorem))", *project),
         "`query`, cached": measure("query", "tcb(kind(theorem))", *project),
         "`export` to PDF, finding the proofs": measure(*export),
     }

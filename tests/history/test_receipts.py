@@ -9,12 +9,12 @@ import msgspec
 import pytest
 
 from proofpress import api
-from proofpress.base import cache
 from proofpress.base.digest import digest_of
 from proofpress.document.receipts import GAPS
 from proofpress.graph.library import KeptLibrary
-from proofpress.graph.model import Module, ModuleProofs, Proof, build_id
+from proofpress.graph.model import ModuleProofs, Proof, build_id
 from proofpress.graph.records import Author, Opinion
+from proofpress.lean.assembled import load_modules, store_modules
 from proofpress.review.kept import Details
 from proofpress.review.logs import read_logs, writing
 from support.pdfs import Pdf
@@ -235,9 +235,9 @@ def test_the_cache_is_not_believed(completed, empty_cache):
     folder = empty_cache()
     completed.run("query", "all")
     (entry,) = (folder / "builds").iterdir()
-    digests, modules = cache.load("builds", entry.name, tuple[list[str], list[Module]])
+    digests, modules = load_modules(entry.name)
     next(each for each in modules[-1].declarations if each.name == "double").doc = "Thrice a pair."
-    cache.store("builds", entry.name, (digests, modules))
+    store_modules(entry.name, digests, modules)
     completed.run("build", "--no-pdf")
     assert "modules/Demo.html" in damaged(completed, "--site", completed.folder / "_site")
 

@@ -1,10 +1,12 @@
 """People in real browsers, and an agent through a real MCP client."""
 
+import contextlib
 import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import Error as BrowserError
 from playwright.sync_api import expect
 
 from support.agents import connected
@@ -39,8 +41,18 @@ def enter(browser):
 
     yield opened
     for context in contexts:
+        # Chromium may never finish closing a page that is on its way to another.
+        for page in context.pages:
+            eventually(lambda page=page: has_left(page))
         context.close()
     assert faults == []
+
+
+def has_left(page):
+    """A reload of its own may cut in."""
+    with contextlib.suppress(BrowserError):
+        page.goto("about:blank", timeout=5_000)
+        return True
 
 
 def article(page, name):

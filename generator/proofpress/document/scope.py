@@ -33,10 +33,11 @@ def scope_of(graph: Graph, view_id: str, view: View, lenient: bool = False) -> S
     view = followed(view, graph) if lenient else view
     members = select(graph, view.scope, gaps if lenient else None)
     printed = {name for name in members if graph[name].is_read}
-    if parse(view.scope) == Call("all") and not printed <= graph.own:
+    if parse(view.scope) == Call("all"):
         # Of a dependency, only what the project's own declarations mean or assume.
         axioms = {axiom for name in graph.own for axiom in graph[name].nonstandard_axioms}
-        printed &= graph.tcb(graph.own | axioms)
+        if not printed <= (roots := graph.own | axioms):
+            printed &= graph.tcb(roots)
     if unread := sorted(name for name in members - graph.trusted if not graph[name].is_read):
         gaps.append(f"This build did not read {len(unread):,} untrusted declarations, such as {unread[0]}.")
     return Scope(view_id, view, printed, members - printed, gaps)
