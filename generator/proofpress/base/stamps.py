@@ -15,12 +15,3 @@ def stamp_of(files: Iterable[str | os.PathLike[str]]) -> str:
         return os.fsencode(file), found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
     return digest_of([*map(of, files)])
-
-
-def identity_of(file: str | os.PathLike[str]) -> object:
-    """The same by whichever path it is reached."""
-    try:
-        found = os.stat(file)  # noqa: PTH116
-    except OSError:
-        return os.fspath(file)
-    return found.st_dev, found.st_ino

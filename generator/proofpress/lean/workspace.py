@@ -15,7 +15,6 @@ from proofpress.base.cache import code_digest
 from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError, did_you_mean, nearest, some_of
 from proofpress.base.files import read_text
-from proofpress.base.stamps import identity_of
 from proofpress.graph.lexer import tokens
 from proofpress.graph.model import Origin
 from proofpress.graph.names import is_under, unescaped
@@ -259,14 +258,23 @@ class Workspace:
 
     def unreached(self) -> list[str]:
         """The source files where the project lies that none of its roots imports."""
-        reached = {identity_of(source.file) for source in self.sources.values()}
         folders = [self.folder]
         if self._has_chosen_roots:
             folders = [Path(self.sources[root].file).with_suffix("") for root in self.roots]
         files = set()
         for root, folder in zip(self.roots, folders, strict=False):
             shown = self.relative_file(root).removesuffix(".lean") + "/" if self._has_chosen_roots else ""
-            files |= {
-                shown + f for f in package.source_files(folder) if identity_of(folder / f) not in reached
-            }
+            files |= {shown + f for f in package.source_files(folder) if not self._is_reached(folder / f)}
         return sorted(files)
+
+    def _is_reached(self, file: Path) -> bool:
+        """Following links is slow, and seldom needed."""
+        return file in self._files or file.resolve() in self._resolved_files
+
+    @cached_property
+    def _files(self) -> set[Path]:
+        return {Path(source.file) for source in self.sources.values()}
+
+    @cached_property
+    def _resolved_files(self) -> set[Path]:
+        return {file.resolve() for file in self._files}
