@@ -121,6 +121,12 @@ class Project:
         """Whether its graph is VisualProof's, and so needs no Lean."""
         return self.saved_graph is not None or isinstance(self.review, SiteFolder)
 
+    @property
+    def identity(self) -> str:
+        """Tells it from the others on this machine."""
+        places = [bytes(each.resolve()) for each in (self.folder, self.review.path)]
+        return digest_of(places, self.roots, str(self.saved_graph))
+
     def stamp(self) -> str:
         """Changes with its sources. It is far cheaper than asking Lake."""
         return stamp_of([self.saved_graph or ""]) if self.is_foreign else package.stamp(self.folder)

@@ -63,9 +63,8 @@ class Space:
         self.name = str(project.review.path)
         self._is_own = is_own
         self._tables: list[Table] = []
-        place = [bytes(each.resolve()) for each in (project.folder, project.review.path)]
         code = cache.code_digest("search", "operations", "graph")
-        key = digest_of(code, place, project.roots, str(project.saved_graph), is_own)
+        key = digest_of(code, project.identity, is_own)
         self._folder = cache.cache_folder() / "seek" / key[:32]
 
     @cached_property

@@ -1,5 +1,6 @@
 """The tools that record. What an agent writes through them is marked as an agent's."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType, structs
@@ -12,6 +13,7 @@ from proofpress.operations import annotating, arranging, marking, moving, postin
 from proofpress.server.calls import Caller, tool
 
 _MOST_IN_A_NOTE = 64 * 1024
+_ONE_OR_MANY = "Give a name and a verdict, or else opinions that each have those."
 
 
 class Advice(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -25,19 +27,22 @@ class Batch(Advice, kw_only=True):
     opinions: Annotated[tuple[Advice, ...], Meta(max_length=100)] = ()
 
 
+def requests_for(batch: Sequence[Advice]) -> list[recording.Request]:
+    if not all(each.name and each.verdict for each in batch):
+        raise InputError(_ONE_OR_MANY)
+    return [
+        recording.Request(e.name + f"@{e.version}" * bool(e.version), e.verdict or "comment", e.comment)
+        for e in batch
+    ]
+
+
 @tool("advise")
 def advise(caller: Caller, given: Batch) -> object:
     """Records your opinion on what a declaration says, or up to 100 opinions, of which each is answered on
     its own. It is advice, and changes no status."""
-    batch = given.opinions or (given,)
-    if (given.opinions and given.name) or not all(each.name and each.verdict for each in batch):
-        raise InputError("Give a name and a verdict, or else opinions that each have those.")
-    requests = [
-        recording.Request(
-            each.name + f"@{each.version}" * bool(each.version), each.verdict or "comment", each.comment
-        )
-        for each in batch
-    ]
+    if given.opinions and given.name:
+        raise InputError(_ONE_OR_MANY)
+    requests = requests_for(batch := given.opinions or (given,))
     if not caller.is_agent and not all(each.version for each in batch):
         raise InputError("Give the version that you read.")
     caller.project.refuse_writing()

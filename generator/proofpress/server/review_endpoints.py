@@ -17,6 +17,7 @@ from proofpress.server import exports, reading_tools
 from proofpress.server.access import LEVELS
 from proofpress.server.calls import Caller, Nothing, endpoint
 from proofpress.server.reading_tools import Names, Paged
+from proofpress.server.recording_tools import Advice, requests_for
 from proofpress.server.replies import told
 
 
@@ -169,12 +170,9 @@ class Opinions(Opinion, kw_only=True):
 def opinion(caller: Caller, given: Opinions) -> object:
     """Advice on one declaration, or up to 100 opinions of which each is answered on its own."""
     batch = given.opinions or (given,)
-    if not all(each.name and each.verdict for each in batch):
-        raise InputError("Give a name and a verdict, or else opinions that each have those.")
-    asked = [
-        recording.Request(e.name + f"@{e.hash}" * bool(e.hash), e.verdict or "comment", e.comment or "")
-        for e in batch
-    ]
+    asked = requests_for(
+        [Advice(name=e.name, verdict=e.verdict, comment=e.comment or "", version=e.hash) for e in batch]
+    )
     who = caller.project, caller.project.current(), caller.author
     if not given.opinions:
         return {

@@ -49,8 +49,7 @@ def serve(project: Project, options: Options, announce: Callable[[str], None]) -
         raise InputError("The public address is such as https://review.example.org, in lower case.")
     if options.desk:
         project.refuse_writing()
-    place = [bytes(each.resolve()) for each in (project.folder, project.review.path)]
-    identity = digest_of(socket.gethostname(), place, project.roots, str(project.saved_graph))[:32]
+    identity = digest_of(socket.gethostname(), project.identity)[:32]
     folder, live = cache_folder() / "served" / identity, Live(project)
     site = Hosted(project, live, folder / digest_of(options.of_the_build)[:8], options.of_the_build)
     queue = Queue(options.queue or folder / "jobs.sqlite", options.limits)
