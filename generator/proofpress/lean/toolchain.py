@@ -19,6 +19,8 @@ from proofpress.base.progress import step
 TESTED = "4.33.0"
 PROGRAMS = Path(__file__).parent / "programs"
 _LIBRARIES = {"Reader": ["-lleanshared"], "Workspace": ["-lLake_shared", "-lleanshared"]}
+# A Lean that was built without its own allocator spends a quarter of its time in glibc's.
+_ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=65535"}
 
 
 class NotCompiledError(InputError):
@@ -79,7 +81,8 @@ class Toolchain:
 
     def _environment(self, folder: Path) -> dict[str, str]:
         path = os.pathsep.join([str(self.sysroot / "bin"), os.environ.get("PATH", "")])
-        return {**os.environ, "PATH": path, "LEAN_PATH": str(folder), "LEAN_SYSROOT": str(self.sysroot)}
+        ours = {"PATH": path, "LEAN_PATH": str(folder), "LEAN_SYSROOT": str(self.sysroot)}
+        return {**_ALLOCATOR, **os.environ, **ours}
 
     @staticmethod
     def _inventory(folder: Path) -> str:

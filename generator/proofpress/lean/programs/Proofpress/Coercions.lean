@@ -52,7 +52,7 @@ partial def fits (pattern term : Expr) : Bool :=
 def Grammar.coercionsIn (grammar : Grammar) (table : Coercions) (terms : Array Expr) (words : Array Name)
     (position : Position) : Array Name :=
   let library := grammar.library
-  let precedes (name : Name) := library.moduleOf name != library.env.header.moduleNames[grammar.module]!
+  let precedes (name : Name) := library.moduleOf name != library.moduleAt grammar.module
     || (library.placementOf name).byName[name]?.all (·.ranges.range.endPos.lt position)
   let used := terms.flatMap (·.getUsedConstants)
   let unnamed := used.filter fun head => table.contains head && !words.contains (.mkSimple (lastComponent head))

@@ -42,7 +42,7 @@ def symbolHome? (grammar : Grammar) (parsers : Entries ParserExtension.Entry) (b
     | .global (.token token) => token == symbol
     | _ => false
   if (builtin.find? symbol).isSome then some `Lean
-  else ((List.range parsers.size).find? declares).map (library.env.header.moduleNames[·]!) <|> do
+  else ((List.range parsers.size).find? declares).map library.moduleAt <|> do
     let index ← library.env.getModuleIdxFor? symbol.toName
     guard (grammar.visible.contains index.toNat)
     library.moduleOf symbol.toName

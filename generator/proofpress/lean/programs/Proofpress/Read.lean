@@ -140,7 +140,7 @@ def Reader.notationOf (reader : Reader) (info : ConstantInfo) (passage : Passage
   let env := reader.library.env
   let attached := passage.scope.interpreters.flatMap fun name =>
     (passage.scope.meanings .anonymous name).toArray.flatMap fun meaning =>
-      #[meaning, mkPrivateNameCore env.header.moduleNames[reader.module]! meaning].filter (env.find? · |>.any isInterpreter)
+      #[meaning, mkPrivateNameCore (reader.library.moduleAt reader.module) meaning].filter (env.find? · |>.any isInterpreter)
   let parts := (reader.library.partsOf info.name).filterMap env.find?
   let terms := #[info.type] ++ if isProof then #[] else #[valueOf info] ++ parts.flatMap fun part =>
     if part matches .thmInfo _ then #[] else #[part.type, valueOf part]

@@ -159,8 +159,10 @@ structure Library where
 def Library.ofEnvironment (env : Environment) : Library :=
   { env, placements := (Array.range env.header.moduleData.size).map fun i => .mk fun _ => placement env i }
 
+def Library.moduleAt (library : Library) (index : Nat) : Name := library.env.header.modules[index]!.module
+
 def Library.moduleOf (library : Library) (name : Name) : Name :=
-  (library.env.getModuleIdxFor? name).elim .anonymous (library.env.header.modules[·.toNat]!.module)
+  (library.env.getModuleIdxFor? name).elim .anonymous (library.moduleAt ·.toNat)
 
 def Library.placementOf (library : Library) (name : Name) : Placement :=
   (library.env.getModuleIdxFor? name).bind (library.placements[·.toNat]?) |>.elim {} (·.get)

@@ -12,7 +12,8 @@ namespace Proofpress
 /-- Each module's entries of an extension, evaluated once. -/
 abbrev Entries (β : Type) := Array (Array (ScopedEnvExtension.Entry β))
 
-def loadEntries [Inhabited σ] (extension : ScopedEnvExtension α β σ) (env : Environment) : IO (Entries β) := do
+/-- Unless it is specialised, `mapM` copies the array at each step. -/
+@[inline] def loadEntries [Inhabited σ] (extension : ScopedEnvExtension α β σ) (env : Environment) : IO (Entries β) := do
   let load entry := extension.descr.ofOLeanEntry (extension.getState env) entry { env, opts := {} }
   (extension.ext.toEnvExtension.getState env).importedEntries.mapM (·.mapM fun
     | .global entry => .global <$> load entry
