@@ -25,8 +25,8 @@ from proofpress.graph.model import Build, Declaration, Module
 from proofpress.graph.records import Judged, Opinion, Record, TargetMark
 from proofpress.graph.standing import Trust
 from proofpress.lean.assembled import load_modules, store_modules
+from proofpress.operations.building import build_site
 from proofpress.operations.project import Loaded, Project
-from proofpress.operations.publishing import build_site
 from proofpress.operations.reviewing import status
 from proofpress.review.logs import sealed
 

@@ -18,8 +18,9 @@ from pathlib import Path
 
 from proofpress.document.model import Entry, Note, Section, in_reading_order
 from proofpress.document.view import Settings
+from proofpress.operations.building import build_site
 from proofpress.operations.project import Project
-from proofpress.operations.publishing import build_site, view_document
+from proofpress.operations.publishing import view_document
 from proofpress.operations.reviewing import status
 
 VIEW = "vhw9msiv"

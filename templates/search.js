@@ -21,7 +21,7 @@ async function loadAll(kind, position, accept) {
   }));
 }
 
-const loadNames = () => loadAll("names", 1, (module, rows, page) => byModule.set(module, rows.map(([name, kind, status]) =>
+const loadNames = () => loadAll("names", 1, (module, rows, page) => byModule.set(module, rows.map(([name, kind, status = STATUS_IF_NONE]) =>
   ({ name, kind, status, page, lower: name.toLowerCase(), haystack: name.toLowerCase() }))));
 
 const loadTexts = () => loadAll("texts", 2, (module, rows) => rows.forEach(([statement, doc, formulas], index) => {

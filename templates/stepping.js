@@ -1,5 +1,6 @@
 // Steps through a page's declarations by key, filters them by status, and lists them in a wide margin.
 const articles = [...document.querySelectorAll("article")];
+if (STATUS_IF_NONE && document.querySelector("h1[data-module]")) for (const each of articles) each.dataset.status ??= STATUS_IF_NONE;
 const linkTo = (article) => `#${encodeURIComponent(article.id)}`;
 const margin = new Map(articles.map((article) => {
   const name = article.querySelector("header code").textContent, mark = MARKS[article.dataset.status];

@@ -3,8 +3,13 @@ import json
 import pytest
 
 from proofpress.base.errors import InputError
-from proofpress.publish.output import INVENTORY, update_folder
+from proofpress.publish import output
+from proofpress.publish.output import INVENTORY, File
 from support.projects import files_in
+
+
+def update_folder(folder, files):
+    output.update_folder(folder, {path: File.of(data) for path, data in files.items()})
 
 
 def test_only_what_changed_is_written_and_only_our_files_are_removed(tmp_path):

@@ -57,18 +57,20 @@ def load(kind: str, key: str, shape: type[T]) -> T | None:
 
 def store(kind: str, key: str, value: object) -> None:
     data = msgspec.msgpack.encode(value)
-    write_atomically(cache_folder() / kind / key, hashlib.sha256(data).digest() + data)
+    write_atomically(cache_folder() / kind / key, hashlib.sha256(data).digest(), data)
     if (believed := _believed.get()) is not None:
         believed.add((kind, key))
 
 
 def trim(kind: str, most: int) -> None:
-    """Removes the oldest, until so many bytes are left."""
+    """Removes those longest unused, until so many bytes are left."""
     files = []
     for file in (cache_folder() / kind).glob("*"):
         with contextlib.suppress(OSError):
             files.append((file.stat(), file))
-    for index, (found, file) in enumerate(sorted(files, key=lambda each: -each[0].st_mtime_ns)):
+    for index, (found, file) in enumerate(
+        sorted(files, key=lambda each: -max(each[0].st_atime, each[0].st_mtime))
+    ):
         if (most := most - found.st_size) < 0 and index and file.suffix != ".tmp":
             file.unlink(missing_ok=True)
 

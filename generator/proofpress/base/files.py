@@ -15,11 +15,12 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from None
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, *parts: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"draft-{secrets.token_hex(8)}.tmp")
     try:
-        draft.write_bytes(data)
+        with draft.open("wb") as file:
+            file.writelines(parts)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -38,7 +38,7 @@ def build(
     **settings: Any,
 ) -> None:
     """Write the site and its PDFs."""
-    from proofpress.operations.publishing import build_site
+    from proofpress.operations.building import build_site
 
     folder = output or project.folder / "_site"
     build_site(project, folder, settings_of(project, settings), None if no_pdf else engine, anonymous, served)

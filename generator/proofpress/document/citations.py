@@ -49,7 +49,9 @@ class Citations:
 
     def has_links(self, each: Declaration) -> bool:
         """On it, or on what it lies in."""
-        around = (("namespace", each.plain_name), ("module", each.module)) if self._links else ()
+        if not self._links:
+            return False
+        around = (("namespace", each.plain_name), ("module", each.module))
         places = [("declaration", each.name), *((kind, p) for kind, name in around for p in prefixes(name))]
         return any(place in self._links for place in places)
 

@@ -1,7 +1,7 @@
 """The documents of a view, which is its board read from the lowest item up, of a module and of a target."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -88,14 +88,21 @@ class Composer:
 
     def view_document(self, scope: Scope, absence: str | None = None) -> Document:
         """With `absence`, only its head, and that reason why there is no more."""
-        view = scope.view
-        scope_text = unparse(parse(view.scope))
-        title = view.title or _title(parse(view.scope)) or self.project_title
-        info = model.ViewInfo(scope.view_id or "scope", title, scope_text, view.clustering, list(view.hide))
-        entries = self.entries()
         if absence:
-            return self._document(info, [], entries, scope.counted, [*scope.gaps, absence])
-        gaps = list(scope.gaps)
+            return self._document(
+                self._info(scope), [], self.entries(), scope.counted, [*scope.gaps, absence]
+            )
+        return self.view_with_board(scope)[0]
+
+    def _info(self, scope: Scope) -> model.ViewInfo:
+        view, query = scope.view, parse(scope.view.scope)
+        title = view.title or _title(query) or self.project_title
+        return model.ViewInfo(
+            scope.view_id or "scope", title, unparse(query), view.clustering, list(view.hide)
+        )
+
+    def view_with_board(self, scope: Scope) -> tuple[Document, Box]:
+        view, info, entries, gaps = scope.view, self._info(scope), self.entries(), list(scope.gaps)
         board = self.board(scope, gaps)
         outline = self._outline(entries, placement := self.placement(scope, board))
         document = self._document(info, outline.items(board), entries, scope.counted, gaps, outline=outline)
@@ -105,8 +112,8 @@ class Composer:
         omitted = self.graph.tcb(scope.printed) - self.graph.trusted - scope.printed
         document.head.omitted = self.graph.in_source_order(omitted)
         if scope.view_id == SCOPE:
-            return self._signed(document, {}, scope=view.scope)
-        return self._signed(document, {"view": digest_of(view)}, view=scope.view_id)
+            return self._signed(document, {}, scope=view.scope), board
+        return self._signed(document, {"view": digest_of(view)}, view=scope.view_id), board
 
     def report_document(self, assessment: Assessment) -> Document:
         standing, members = self.graph.standing, [member.name for member in assessment.members]
@@ -170,7 +177,7 @@ class Composer:
         unread = {name for name, each in self.graph.declarations.items() if not each.is_read}
         return self._document(info, items, entries, unread, list(self.graph.standing.damage))
 
-    def module_document(self, name: str) -> Document:
+    def module_document(self, name: str, only: Container[str] | None = None) -> Document:
         """Its declarations and its own prose, in the order of the text."""
         graph, module = self.graph, self.graph.modules[name]
         entries = self.entries()
@@ -181,9 +188,9 @@ class Composer:
             prose = entries.prose(text, namespace=following.namespace if following else "")
             lined.append((line, NoteItem(Note(id=f"note:{line}", kind="module", text=prose))))
         for each in module.declarations:
-            if each.is_read:
+            if each.is_read and (only is None or each.name in only):
                 entry = opinions.add_to(entries.entry(each.name))
-                entry.status = graph.standing.status(each) if graph.standing.opinions else None
+                entry.status = graph.standing.status(each) if entry.opinions else None
                 entry.uses = entries.neighbours(graph.meaning_first(each.name))
                 entry.used_by = entries.neighbours(graph.users[each.name])
                 lined.append((each.line or float("inf"), EntryItem(entry)))
@@ -194,12 +201,19 @@ class Composer:
         items = [*(NoteItem(outline.note(key)) for key in on_it), *items]
         return self._document(info, items, entries, set(), [], outline=outline)
 
-    def remarked_modules(self) -> set[str]:
-        """Those whose documents hold something of the review. Whatever is added to one must count here."""
+    def module_remarks(self) -> dict[str, str]:
+        """A hash of what the review adds to each module's document. Whatever it adds to must count here."""
         standing, cited = self.graph.standing, Citations(self.entries(), self.drawable, False).has_links
         said = {*standing.opinions, *standing.asks_on, *self._posts_on, *self.attached.on}
-        remarked = (each for each in self.graph.declarations.values() if each.name in said or cited(each))
-        return {*(each.module for each in remarked), *self._notes_in_modules.values()}
+        remarked = {
+            each.name for each in self.graph.declarations.values() if each.name in said or cited(each)
+        }
+        modules = {*(self.graph[name].module for name in remarked), *self._notes_in_modules.values()}
+        parts = {name: self.module_document(name, remarked) for name in modules & self.graph.modules.keys()}
+        return {
+            name: digest_of(each.items, each.references, each.closing, each.gaps, each.places)
+            for name, each in parts.items()
+        }
 
     @cached_property
     def _notes_in_modules(self) -> dict[str, str]:

@@ -15,7 +15,8 @@ from proofpress.graph.model import Declaration, Module, ModuleProofs
 from proofpress.graph.names import components, prefixes, unescaped
 from proofpress.graph.records import Judged
 
-MOST_NEIGHBOURS = 12
+LARGE_PROJECT = 10_000
+"""So many declarations."""
 
 _CORE_DOCS = "https://lean-lang.org/doc/api/"
 _MATHLIB_DOCS = "https://leanprover-community.github.io/mathlib4_docs/"
@@ -26,6 +27,11 @@ PUBLISHED_DOCS = {
 
 
 _RULE_PATTERN = re.compile(r"\b(macro_rules|elab_rules)\b.*?`\((?:\w+\|)?(.*?)\)\s*=>", re.DOTALL)
+
+
+def most_neighbours(graph: Graph) -> int:
+    """How many a page lists before its script adds the rest. Twelve are a quarter of a site's size."""
+    return 12 if len(graph.read) <= LARGE_PROJECT else 3
 
 
 def short_name(declaration: Declaration, code: Code) -> str:
@@ -85,9 +91,10 @@ class Entries:
 
     def neighbours(self, names: Sequence[str]) -> Neighbours:
         read = [*filter(self.graph.read.__contains__, names)]
-        for name in read[:MOST_NEIGHBOURS]:
+        listed = read[: most_neighbours(self.graph)]
+        for name in listed:
             self._note_place(name, None)
-        return Neighbours(read[:MOST_NEIGHBOURS], len(read), len(names) - len(read))
+        return Neighbours(listed, len(read), len(names) - len(read))
 
     def _source_url(self, declaration: Declaration, module: Module) -> str | None:
         """Only for the project's own files, and where a commit holds exactly their text."""

@@ -1,12 +1,12 @@
-"""Puts the readings of modules together into one Build."""
+"""Puts the readings of modules together into the modules of one Build."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import starmap
 
 import msgspec
 
-from proofpress.base.digest import digest_of
 from proofpress.graph.model import (
     KERNEL,
     NOTATION,
@@ -14,17 +14,12 @@ from proofpress.graph.model import (
     PROOF_NOTATION,
     SORRY,
     STANDARD_AXIOMS,
-    Build,
     Declaration,
     Module,
-    build_id,
     home_of,
 )
 from proofpress.graph.standing import Trust
-from proofpress.lean import package
-from proofpress.lean.assembled import load_modules, store_modules
 from proofpress.lean.readings import Declared, Reading, Readings, Target
-from proofpress.lean.workspace import Workspace
 
 Key = tuple[str, str]
 """A module and a constant: two modules may declare the same name."""
@@ -35,66 +30,75 @@ _COPIED = (
 )
 
 
-def read_build(workspace: Workspace, trust: Trust) -> Build:
-    places = [(workspace.source(m).package, workspace.relative_file(m)) for m in workspace.order]
-    key = digest_of([*map(workspace.key, workspace.order)], places, workspace.project, workspace.roots, trust)
-    if cached := load_modules(key):
-        digests, modules = cached
-    else:
-        with Readings(workspace) as readings:
-            modules = _Assembly(readings, trust).modules()
-        digests = [*map(digest_of, modules)]
-        if not readings.unparsed:
-            store_modules(key, digests, modules)
-    dependencies = workspace.manifest.packages if workspace.manifest and workspace.packages else []
-    return Build(
-        id=build_id(digests, workspace.libraries),
-        project=workspace.project_name,
-        roots=workspace.roots,
-        modules=modules,
-        digests=digests,
-        libraries=workspace.libraries,
-        toolchain=f"Lean {workspace.version}",
-        dependencies={each.name: each.rev for each in dependencies if each.rev},
-        commit=package.commit_of(workspace.folder) if workspace.packages else None,
-        unreached=workspace.unreached(),
-        sources=package.source_files(workspace.folder) if workspace.packages else [],
-    )
+@dataclass(slots=True, eq=False)
+class _Node:
+    """One declaration, for all the readings that refer to it."""
+
+    target: Target
+    is_read: bool
+    describer: str | None = None
+    """The module whose reading gave `target`, and empty if that declares it."""
+    axioms: "Sequence[_Node]" = ()
+    declared: Declared | None = None
+    uses: "dict[_Node, int]" = field(default_factory=dict)
+    position: int = -1
+    """In its module's text."""
+    name: str = ""
+    """Empty unless the project reaches it."""
 
 
-def _key(target: Target) -> Key:
-    return target.module, target.constant
-
-
-def _distinct_names(targets: Iterable[Target]) -> dict[Key, str]:
+def _name_apart(nodes: Iterable[_Node]) -> None:
     """Written names. Where they clash, a lone public one stays and the others name their module."""
     namesakes = defaultdict(list)
-    for target in targets:
-        namesakes[target.name].append(target)
-    names = {}
+    for node in nodes:
+        namesakes[node.target.name].append(node)
     for name, group in namesakes.items():
-        public = [target for target in group if target.constant == name]
+        public = [node for node in group if node.target.constant == name]
         seen: Counter[str] = Counter()
-        for target in group:
-            if len(group) == 1 or public == [target]:
-                names[_key(target)] = name
+        for node in group:
+            if len(group) == 1 or public == [node]:
+                node.name = name
             else:
-                seen[target.module] += 1
-                count = seen[target.module]
-                names[_key(target)] = f"{name}@{target.module}" + (f"#{count}" if count > 1 else "")
-    return names
+                seen[module := node.target.module] += 1
+                node.name = f"{name}@{module}" + (f"#{seen[module]}" if seen[module] > 1 else "")
 
 
-class _Assembly:
+def _uses(declared: Declared, nodes: list[_Node]) -> dict[_Node, int]:
+    """Leaves out trusted notation, and the parts of Lean that any notation is made of."""
+    references = [*zip(map(nodes.__getitem__, declared.used), declared.sites, strict=True)]
+    if declared.kind == "notation":
+        references = [(node, sites) for node, sites in references if node.is_read or not sites & KERNEL]
+    if_trusted = ~(NOTATION | PROOF_NOTATION)
+    return {
+        node: kept for node, sites in references if (kept := sites if node.is_read else sites & if_trusted)
+    }
+
+
+class Assembly:
     def __init__(self, readings: Readings, trust: Trust) -> None:
-        self.readings = readings
+        self.source = readings
         self.workspace = readings.workspace
         self.trust = trust
         self.is_read: dict[str, bool] = {}
-        self.declared: dict[Key, Declared] = {}
-        # Each declaration that the project reaches, and the reading that describes it.
-        self.reached: dict[Key, tuple[Target, Reading]] = {}
-        self.names: dict[Key, str] = {}
+        self.nodes: dict[Key, _Node] = {}
+        self.readings: dict[str, Reading] = {}
+        self.targets: dict[str, list[_Node]] = {}
+        """What the indices of each reading stand for."""
+
+    def modules(self) -> list[Module]:
+        reached = self.reach()
+        lenders = {module for node in reached if node.declared for module, _ in node.declared.lenders}
+        self.fetch(sorted(filter(self.reads, lenders)))
+        members: dict[str, list[_Node]] = {module: [] for module in self.workspace.project}
+        for node in sorted(
+            reached, key=lambda node: (node.target.module, node.position, node.target.constant)
+        ):
+            members.setdefault(node.target.module, []).append(node)
+        _name_apart(node for nodes in members.values() for node in nodes)
+        rank = {module: index for index, module in enumerate(self.workspace.order)}
+        ordered = sorted(members, key=lambda module: (rank.get(module, -1), module))
+        owners = self.owners()
+        return [self.module(name, members[name], owners) for name in ordered]
 
     def reads(self, module: str) -> bool:
         if module not in self.is_read:
@@ -102,77 +106,63 @@ class _Assembly:
             self.is_read[module] = origin == "project" or not self.trust.covers_module(module, origin)
         return self.is_read[module]
 
-    def uses(self, declared: Declared, reading: Reading) -> Iterator[tuple[Target, int]]:
-        """Leaves out trusted notation, and the parts of Lean that any notation is made of."""
-        for index, sites in zip(declared.used, declared.sites, strict=True):
-            target = reading.targets[index]
-            if not self.reads(target.module):
-                is_machinery = declared.kind == "notation" and sites & KERNEL
-                sites &= 0 if is_machinery else ~(NOTATION | PROOF_NOTATION)
-            if sites:
-                yield target, sites
+    def fetch(self, modules: Iterable[str]) -> None:
+        for module, reading in self.source.fetch([each for each in modules if each not in self.readings]):
+            self.take(module, reading)
 
-    def fetch(self, modules: list[str]) -> None:
-        self.readings.fetch(modules)
-        for module in modules:
-            reading = self.readings.modules[module]
-            for declared in reading.declarations:
-                self.declared[module, reading.targets[declared.target].constant] = declared
+    def take(self, module: str, reading: Reading) -> None:
+        """Its references are most of a reading's size, and become the nodes'."""
+        nodes = [self.nodes.get((each.module, each.constant)) or self.add(each) for each in reading.targets]
+        own = {each.target for each in reading.declarations if reading.targets[each.target].module == module}
+        for index, (node, target) in enumerate(zip(nodes, reading.targets, strict=True)):
+            # Readings come in any order, and each prints an axiom with the notation that it sees.
+            describer = "" if index in own else module
+            if node.describer is None or describer < node.describer:
+                node.target, node.describer = target, describer
+                node.axioms = [nodes[axiom] for axiom in target.axioms]
+        for position, declared in enumerate(reading.declarations):
+            if declared.target in own:
+                node = nodes[declared.target]
+                node.declared, node.position, node.uses = declared, position, _uses(declared, nodes)
+            declared.used = declared.sites = ()
+        reading.targets = []
+        self.readings[module], self.targets[module] = reading, nodes
 
-    def reach(self) -> None:
+    def add(self, target: Target) -> _Node:
+        node = self.nodes[target.module, target.constant] = _Node(target, self.reads(target.module))
+        return node
+
+    def reach(self) -> set[_Node]:
         """From the project through whatever is untrusted, reading modules as they are met."""
-        self.fetch(self.workspace.project)
-        own = (self.readings.modules[module] for module in self.workspace.project)
-        pending = [
-            (reading.targets[each.target], reading) for reading in own for each in reading.declarations
-        ]
+        self.fetch(project := self.workspace.project)
+        reached = {self.targets[m][each.target] for m in project for each in self.readings[m].declarations}
+        pending = list(reached)
         while pending:
             waiting = []
             while pending:
-                target, reading = pending.pop()
-                if _key(target) in self.reached:
-                    continue
-                if self.reads(target.module) and target.module not in self.readings.modules:
-                    waiting.append((target, reading))
-                    continue
-                if declared := self.declared.get(_key(target)):
-                    reading = self.readings.modules[target.module]
-                    target = reading.targets[declared.target]
-                    pending += [(used, reading) for used, _ in self.uses(declared, reading)]
-                pending += [(reading.targets[axiom], reading) for axiom in target.axioms]
-                self.reached[_key(target)] = target, reading
-            self.fetch(sorted({target.module for target, _ in waiting}))
+                node = pending.pop()
+                if node.is_read and node.target.module not in self.readings:
+                    waiting.append(node)
+                else:
+                    reached |= (met := {*node.uses, *node.axioms} - reached)
+                    pending += met
+            self.fetch(sorted({node.target.module for node in waiting}))
             pending = waiting
-
-    def modules(self) -> list[Module]:
-        self.reach()
-        lenders = {
-            module for key in self.reached.keys() & self.declared for module, _ in self.declared[key].lenders
-        }
-        self.readings.fetch(sorted(filter(self.reads, lenders - self.readings.modules.keys())))
-        members: dict[str, list[Key]] = {module: [] for module in self.workspace.project}
-        in_text_order = {key: index for index, key in enumerate(self.declared)}
-        for key in sorted(self.reached, key=lambda key: (key[0], in_text_order.get(key, -1), key[1])):
-            members.setdefault(key[0], []).append(key)
-        self.names = _distinct_names(self.reached[key][0] for keys in members.values() for key in keys)
-        rank = {module: index for index, module in enumerate(self.workspace.order)}
-        ordered = sorted(members, key=lambda module: (rank.get(module, -1), module))
-        owners = self.owners()
-        return [self.module(name, members[name], owners) for name in ordered]
+        return reached
 
     def owners(self) -> dict[Key, str]:
         """The name of the declaration that each constant is, or is folded into."""
-        owners = dict(self.names)
-        for module, reading in self.readings.modules.items():
+        owners = {key: node.name for key, node in self.nodes.items() if node.name}
+        for module, reading in self.readings.items():
             for folded in reading.folded:
-                if owner := self.names.get(_key(reading.targets[folded.owner])):
+                if owner := self.targets[module][folded.owner].name:
                     owners[module, folded.constant] = owner
         return owners
 
-    def module(self, name: str, members: list[Key], owners: dict[Key, str]) -> Module:
-        declarations = [self.declaration(key) for key in members]
+    def module(self, name: str, members: list[_Node], owners: dict[Key, str]) -> Module:
+        declarations = [*map(self.declaration, members)]
         module = Module(name=name, origin=self.workspace.origin(name), declarations=declarations)
-        reading = self.readings.modules.get(name)
+        reading = self.readings.get(name)
         if reading is None:
             return module
         mentions: dict[tuple[str, str], int] = {}
@@ -195,10 +185,9 @@ class _Assembly:
             links=links,
         )
 
-    def declaration(self, key: Key) -> Declaration:
-        target, reading = self.reached[key]
-        name = self.names[key]
-        axioms = tuple(sorted(self.names[_key(reading.targets[index])] for index in target.axioms))
+    def declaration(self, node: _Node) -> Declaration:
+        target, name, declared = node.target, node.name, node.declared
+        axioms = tuple(sorted(axiom.name for axiom in node.axioms))
         stub = Declaration(
             name=name,
             written="" if name == target.name else target.name,
@@ -209,31 +198,27 @@ class _Assembly:
             axioms=axioms,
             uses={axiom: PROOF for axiom in axioms if axiom != name},
         )
-        declared = self.declared.get(key)
         if declared is None:
             is_assumed = name not in (*STANDARD_AXIOMS, SORRY)
             stub.shape, stub.names = (target.shape, target.names) if is_assumed else ("", ())
             stub.flags = ("skips_kernel",) * self.workspace.skips_kernel(target.module)
             return stub
-        referred = (reading.targets[index] for index in declared.names)
-        home = self.home(target.module)
-        shadows = ((reading.targets[index], hidden) for index, hidden in declared.shadows)
+        nodes, home = self.targets[target.module], self.home(target.module)
+        uses, node.uses = {used.name: sites for used, sites in node.uses.items()}, {}
+        shadows = ((nodes[index], hidden) for index, hidden in declared.shadows)
         borrows = "skips_kernel" not in declared.flags and any(starmap(self.is_unchecked, declared.lenders))
         return msgspec.structs.replace(
             stub,
             **{field: getattr(declared, field) for field in _COPIED},
             flags=declared.flags + ("skips_kernel",) * borrows,
-            uses=dict(
-                sorted((self.names[_key(used)], sites) for used, sites in self.uses(declared, reading))
-            ),
-            names=tuple(self.names.get(_key(each), each.name) for each in referred),
+            uses={used: uses[used] for used in sorted(uses)},
+            names=tuple(nodes[index].name or nodes[index].target.name for index in declared.names),
             shadows=tuple(
-                (self.names[_key(used)], hidden)
+                (used.name, hidden)
                 for used, (hidden, module) in shadows
-                if self.reads(used.module) and self.home(module) not in ("", self.home(used.module))
+                if used.is_read and self.home(module) not in ("", self.home(used.target.module))
             ),
-            about=declared.about
-            and tuple(self.names[_key(reading.targets[index])] for index in declared.about),
+            about=declared.about and tuple(nodes[index].name for index in declared.about),
             takes_over=tuple(symbol for symbol, module in declared.takeovers if self.home(module) != home),
         )
 
@@ -244,7 +229,7 @@ class _Assembly:
         """Of a helper, by its module and the constant that it was made for."""
         if not self.reads(module):
             return self.workspace.skips_kernel(module)
-        reading = self.readings.modules[module]
-        maker = self.declared.get((module, owner or ""))
-        makers = [maker] if maker else reading.declarations
+        reading = self.readings[module]
+        maker = self.nodes.get((module, owner or ""))
+        makers = [maker.declared] if maker and maker.declared else reading.declarations
         return reading.runs_unchecked or any("skips_kernel" in each.flags for each in makers)

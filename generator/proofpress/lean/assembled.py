@@ -1,33 +1,55 @@
-"""The assembled modules of a build, in the cache."""
+"""The assembled modules of a build, in the cache.
 
-import sys
+References are stored as numbers, so that once they are loaded all those to one name share its string.
+"""
+
+from array import array
+from itertools import chain, islice
 
 import msgspec
+from msgspec.structs import replace
 
 from proofpress.base import cache
 from proofpress.graph.model import Module
 
-_MANY = 100_000
-"""With so many declarations, memory matters more than the time that it takes to share their names."""
 _KEPT_BYTES = 2**30
 
 
+class _Packed(msgspec.Struct):
+    digest: str
+    module: Module
+    """Without its references."""
+    counts: list[int]
+    used: bytes
+    sites: bytes
+
+
 def store_modules(key: str, digests: list[str], modules: list[Module]) -> None:
-    cache.store("builds", key, (sum(len(each.declarations) for each in modules), digests, modules))
+    numbers = {name: number for number, name in enumerate(_names_in(modules))}
+
+    def packed(digest: str, module: Module) -> msgspec.Raw:
+        uses = [each.uses for each in module.declarations]
+        bare = replace(module, declarations=[replace(each, uses={}) for each in module.declarations])
+        used = array("I", map(numbers.__getitem__, chain.from_iterable(uses))).tobytes()
+        sites = bytes(chain.from_iterable(map(dict.values, uses)))
+        return msgspec.Raw(msgspec.msgpack.encode(_Packed(digest, bare, [*map(len, uses)], used, sites)))
+
+    cache.store("builds", key, [*map(packed, digests, modules)])
     cache.trim("builds", _KEPT_BYTES)
 
 
 def load_modules(key: str) -> tuple[list[str], list[Module]] | None:
     """With their digests."""
-    if (stored := cache.load("builds", key, tuple[int, list[str], list[msgspec.Raw]])) is None:
+    if (stored := cache.load("builds", key, list[_Packed])) is None:
         return None
-    count, digests, packed = stored
-    modules = map(msgspec.msgpack.Decoder(Module).decode, packed)
-    return digests, [*(map(_with_shared_names, modules) if count >= _MANY else modules)]
+    modules = [each.module for each in stored]
+    names = _names_in(modules)
+    for each in stored:
+        references = zip(map(names.__getitem__, array("I", each.used)), each.sites, strict=True)
+        for declaration, count in zip(each.module.declarations, each.counts, strict=True):
+            declaration.uses = dict(islice(references, count))
+    return [each.digest for each in stored], modules
 
 
-def _with_shared_names(module: Module) -> Module:
-    for each in module.declarations:
-        each.uses = dict(zip(map(sys.intern, each.uses), each.uses.values(), strict=True))
-        each.names = tuple(map(sys.intern, each.names))
-    return module
+def _names_in(modules: list[Module]) -> list[str]:
+    return [each.name for module in modules for each in module.declarations]

@@ -1,6 +1,6 @@
 """What the reader says of each module. A reading depends only on the module and its imports."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -14,6 +14,8 @@ from proofpress.lean.links import read_links
 from proofpress.lean.offsets import Offsets
 from proofpress.lean.process import ReaderProcess, Readers, job
 from proofpress.lean.workspace import Workspace
+
+_KEPT_BYTES = 2**32
 
 
 class Target(msgspec.Struct, gc=False):
@@ -74,6 +76,11 @@ class Reading(msgspec.Struct):
     text: str = ""
     links: list[tuple[int, int, str, str]] = []
 
+    @property
+    def is_empty(self) -> bool:
+        """As that of a module which only imports. What it imports then makes no difference to it."""
+        return not (self.targets or self.docs or self.runs_unchecked)
+
 
 class _Answer(msgspec.Struct):
     reading: Reading | None = None
@@ -85,20 +92,27 @@ class Readings(Readers):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.modules: dict[str, Reading] = {}
         self.unparsed: dict[str, str] = {}
 
-    def fetch(self, modules: Sequence[str]) -> None:
+    def fetch(self, modules: Sequence[str]) -> Iterator[tuple[str, Reading]]:
+        """In any order."""
+        workspace, missing = self.workspace, []
         for module in modules:
-            if cached := cache.load("readings", self.workspace.key(module), Reading):
-                self.modules[module] = cached
-        if missing := [module for module in modules if module not in self.modules]:
-            self.workspace.toolchain.program("Reader")
+            keys = workspace.key(module), workspace.own_key(module)
+            if cached := next(filter(None, (cache.load("readings", key, Reading) for key in keys)), None):
+                yield module, cached
+            else:
+                missing.append(module)
+        if missing:
+            workspace.toolchain.program("Reader")
             with step("Reading modules", len(missing)) as advance:
                 for process, share in self.holding(missing):
-                    self._read(process, share, advance)
+                    for module, reading in self._read(process, share):
+                        yield module, self._completed(module, reading)
+                        advance()
+            cache.trim("readings", _KEPT_BYTES)
 
-    def _read(self, process: ReaderProcess, modules: list[str], advance: Callable[[], None]) -> None:
+    def _read(self, process: ReaderProcess, modules: list[str]) -> Iterator[tuple[str, Reading]]:
         jobs = {module: job(self.workspace, module) for module in modules}
         while jobs:
             process.send({"read": {"jobs": list(jobs.values())}})
@@ -108,8 +122,7 @@ class Readings(Readers):
                 if answer.reading is None:
                     unparsed[module] = answer.unparsed
                 else:
-                    self._accept(module, answer.reading)
-                    advance()
+                    yield module, answer.reading
             jobs = {module: jobs[module] | self._passages(module, why) for module, why in unparsed.items()}
 
     def _passages(self, module: str, parse_error: str) -> dict[str, object]:
@@ -120,7 +133,7 @@ class Readings(Readers):
             return {"passages": []}
         return {"passages": elaboration.passages}
 
-    def _accept(self, module: str, reading: Reading) -> None:
+    def _completed(self, module: str, reading: Reading) -> Reading:
         reading.text = read_text(Path(self.workspace.source(module).file))
         offsets = Offsets(reading.text)
         # Unparsed, it is not known which of its commands the switch covers.
@@ -145,5 +158,6 @@ class Readings(Readers):
         reading.links = read_links(self.workspace.ilean(module), offsets, shown)
         # The cause may be passing, such as a lack of memory.
         if module not in self.unparsed:
-            cache.store("readings", self.workspace.key(module), reading)
-        self.modules[module] = reading
+            key = self.workspace.own_key if reading.is_empty else self.workspace.key
+            cache.store("readings", key(module), reading)
+        return reading

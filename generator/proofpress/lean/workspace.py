@@ -246,15 +246,18 @@ class Workspace:
         for source in map(self.source, self.order):
             if source.package:
                 imports = [keys.get(name, name) for name in source.imports]
-                keys[source.name] = digest_of(
-                    source.hash, self._texts[source.name], source.options, source.name in mathlib, imports
-                )
+                keys[source.name] = digest_of(self.own_key(source.name), source.name in mathlib, imports)
         return keys
 
     def key(self, module: str) -> str:
         """Stands for all that the reading of a module depends on."""
-        code = code_digest("lean", "graph")
-        return digest_of(code, self.version, self.githash, module, self._keys.get(module))
+        return self._keys.get(module) or self.own_key(module)
+
+    def own_key(self, module: str) -> str:
+        """Likewise, but for its imports."""
+        source = self.sources.get(module)
+        own = (source.hash, self._texts[module], source.options) if source and source.package else None
+        return digest_of(code_digest("lean", "graph"), self.version, self.githash, module, own)
 
     def unreached(self) -> list[str]:
         """The source files where the project lies that none of its roots imports."""

@@ -19,7 +19,7 @@ from proofpress.graph.library import KeptLibrary, Library, outside_beneath
 from proofpress.graph.model import Build, Declaration, ModuleProofs
 from proofpress.graph.standing import Standing, Trust
 from proofpress.lean import package
-from proofpress.lean.assemble import read_build
+from proofpress.lean.build import Compiled
 from proofpress.lean.elaboration import find_proofs
 from proofpress.lean.library import CompiledLibrary
 from proofpress.lean.plain import plain_forms
@@ -107,6 +107,8 @@ class Project:
         self.folder = (folder or nearest).resolve()
         review = review or self.folder / "review"
         self.review = SiteFolder(review) if is_site_folder(review) else ReviewFolder(review)
+        if not isinstance(self.review, SiteFolder):
+            self.review.refuse_links()
         self.kept = self.review.kept
         self.saved_graph = graph
         self.roots = sorted(set(roots or self.review.configuration.roots))
@@ -169,8 +171,14 @@ class Project:
         """What `lake build` left, and nothing else. `trust` decides which libraries are read."""
         if self.is_foreign:
             return self._foreign()
-        workspace = Workspace(self.folder, self.roots)
-        binding = self.bound(read_build(workspace, trust or self.standing.trust), CompiledLibrary(workspace))
+        return self.read(self.unread(), trust)
+
+    def unread(self) -> Compiled:
+        return Compiled(Workspace(self.folder, self.roots))
+
+    def read(self, compiled: Compiled, trust: Trust | None = None) -> Loaded:
+        workspace = compiled.workspace
+        binding = self.bound(compiled.read(trust or self.standing.trust), CompiledLibrary(workspace))
         return Loaded(
             binding,
             lambda names: find_proofs(workspace, [binding.graph.modules[name] for name in names]),

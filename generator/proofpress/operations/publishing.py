@@ -1,14 +1,12 @@
-"""Building the site, and exporting one document."""
+"""What a site holds, and exporting one document."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError, NotFoundError, nearest
-from proofpress.base.git import has_changes
 from proofpress.base.phrases import counted
 from proofpress.base.progress import say, step
 from proofpress.document.model import Document
@@ -23,11 +21,11 @@ from proofpress.operations.history import PRESENT, Historian
 from proofpress.operations.lost import lost_in
 from proofpress.operations.project import Loaded, Project
 from proofpress.publish import formats
+from proofpress.publish.document_files import ViewPage
 from proofpress.publish.guide import guide
-from proofpress.publish.output import update_folder
 from proofpress.publish.receipt import Options, Origin
 from proofpress.publish.resources import design_digest
-from proofpress.publish.site import History, Site, ViewPage
+from proofpress.publish.site import History, Site
 from proofpress.publish.stamp import Engine, Format
 from proofpress.review.folder import PROJECT_VIEW
 
@@ -131,33 +129,6 @@ def agent_docs(project: Project) -> dict[str, str]:
         project.kept.by_id.keys() - {graph.build.id},
     )
     return guide(project.design, title, graph, Assessor(graph).targets(), views, len(others))
-
-
-def build_site(
-    project: Project,
-    folder: Path,
-    settings: Settings,
-    engine: Engine | None = "typst",
-    anonymous: bool = False,
-    served: bool = False,
-) -> None:
-    """With no engine there are no PDFs. A `served` site has the scripts that need `serve`."""
-    project.refuse_output(folder)
-    project.review.views, project.review.notes  # noqa: B018 - a mistake in one is reported before Lean is started.
-    loaded = project.current()
-    options = Options(settings=settings, engine=engine, anonymous=anonymous, served=served)
-    site = site_of(project, loaded, origin_of(project, loaded, options))
-    update_folder(folder, site.files())
-    if unreached := loaded.graph.build.unreached:
-        more = f", or {counted(len(unreached) - 1, 'other source file')}" if unreached[1:] else ""
-        say(f"Gap: no root imports {unreached[0]}{more}.")
-    for gap in (*site.gaps, *project.standing.damage, *project.review.posts()[1], *site.history.gaps):
-        say(f"Gap: {gap}")
-    for note_id, note in project.review.notes.items():
-        if note.view and note.view not in project.review.views:
-            say(f"Gap: the note {note_id} is not shown, since there is no view named {note.view}.")
-    if site.origin.commit and not project.is_foreign and has_changes(project.review.path):
-        say("The review has uncommitted changes, so the commit that the site names will not verify it.")
 
 
 def view_document(

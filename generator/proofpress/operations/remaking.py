@@ -58,7 +58,7 @@ def site_items(project: Project, loaded: Loaded, folder: Path) -> Iterator[Item]
         stand_ins = project.kept.by_id.get(loaded.graph.build.id, ()) if claimed.from_kept else ()
         loaded = replace(loaded, notice=next(map(stand_in_notice, stand_ins), None))
     files = site_of(project, loaded, origin).files()
-    rebuilt = {path: digest(data) for path, data in files.items()} | {INVENTORY: digest(inventory_of(files))}
+    rebuilt = {path: file.hash for path, file in files.items()} | {INVENTORY: digest(inventory_of(files))}
     listed = receipt.files if receipt else {}
     for path in sorted({*present, *rebuilt, *listed}):
         if path == RECEIPT and not receipt:

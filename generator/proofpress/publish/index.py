@@ -6,13 +6,14 @@ A module's part of it lies in a file that its name alone decides, so an edit cha
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cached_property
 
 import msgspec
 
 from proofpress.base.digest import digest
 from proofpress.document.compose import Composer
 from proofpress.document.elision import code_of
-from proofpress.document.entries import MOST_NEIGHBOURS
+from proofpress.document.entries import most_neighbours
 from proofpress.graph.model import Declaration
 from proofpress.publish.lettering import Lettering
 
@@ -34,14 +35,17 @@ class Index:
         """`pages` gives the address of each module's page."""
         self.composer, self.graph, self.pages = composer, composer.graph, pages
         self._withheld = composer.anonymiser.text if composer.anonymiser else str
-        self._members = {n: [e for e in self.graph.modules[n].declarations if e.is_read] for n in pages}
-        self._places = {
-            each.name: (module, n) for module, held in self._members.items() for n, each in enumerate(held)
-        }
+
+    @cached_property
+    def places(self) -> dict[str, tuple[str, int]]:
+        return {each.name: (m, n) for m in self.pages for n, each in enumerate(self._members(m))}
+
+    def _members(self, module: str) -> list[Declaration]:
+        return [each for each in self.graph.modules[module].declarations if each.is_read]
 
     def part(self, module: str, formulas: Mapping[str, object]) -> IndexPart:
         """`formulas` gives the picture of each."""
-        members = self._members[module]
+        members = self._members(module)
         rests = {n: sides for n, sides in enumerate(map(self._beyond_its_page, members)) if any(sides)}
         texts = [self._text_of(each, formulas) for each in members]
         return IndexPart(*map(msgspec.json.encode, ([*map(self._name_of, members)], texts, rests)))
@@ -49,7 +53,7 @@ class Index:
     def files(self, of_modules: Mapping[str, IndexPart]) -> dict[str, bytes]:
         """By name."""
         # A power of two, so that it seldom changes.
-        counts = {kind: 2 ** (len(self._places) // size).bit_length() for kind, size in _PER_FILE.items()}
+        counts = {kind: 2 ** (len(self.graph.read) // size).bit_length() for kind, size in _PER_FILE.items()}
         parts: dict[str, dict[str, object]] = defaultdict(dict)
         modules = {}
         for module, part in of_modules.items():
@@ -63,7 +67,7 @@ class Index:
 
     def _name_of(self, each: Declaration) -> tuple[str, ...]:
         standing = self.graph.standing
-        return each.name, each.kind, *([standing.status(each)] if standing.opinions else [])
+        return each.name, each.kind, *([standing.status(each)] if each.name in standing.opinions else [])
 
     def _text_of(self, each: Declaration, formulas: Mapping[str, object]) -> tuple[object, ...]:
         is_notation = each.kind == "notation"
@@ -80,8 +84,8 @@ class Index:
         graph, sides = self.graph, list[dict[str, list[int]]]()
         for names in (graph.meaning_first(each.name), graph.users[each.name]):
             sides.append(defaultdict(list))
-            for name in [*filter(graph.read.__contains__, names)][MOST_NEIGHBOURS:]:
-                if place := self._places.get(name):
+            for name in [*filter(graph.read.__contains__, names)][most_neighbours(graph) :]:
+                if place := self.places.get(name):
                     sides[-1][place[0]].append(place[1])
         return sides
 

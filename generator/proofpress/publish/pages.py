@@ -1,5 +1,6 @@
 """Renders a site's pages, and gathers what they need: fonts, pictures, scripts and the index."""
 
+import functools
 from collections.abc import Callable, Mapping
 
 from msgspec import Struct
@@ -15,6 +16,9 @@ from proofpress.publish.resources import STYLES
 
 _SERVED = ["exporting", "desk", "requests", "pins", "room", "sharing"]
 
+WORTH_FORKING = 500
+"""So many declarations."""
+
 
 class Rendered(Struct):
     """A page, with its pictures."""
@@ -25,9 +29,7 @@ class Rendered(Struct):
 
 
 class Pages:
-    def __init__(
-        self, composer: Composer, design: Design, has_targets: bool, has_history: bool, is_served: bool
-    ) -> None:
+    def __init__(self, composer: Composer, design: Design, is_served: bool) -> None:
         self.is_served = is_served
         self.composer = composer
         self.design = design
@@ -40,26 +42,21 @@ class Pages:
             if each.publish and (data := design.shelf.contents(each.sha))
         }
         self.files = dict(copies)
-        self.site: dict[str, object] = {"title": composer.project_title, "copies": sorted(copies)}
-        self.site |= {"has_targets": has_targets, "has_history": has_history, "is_served": is_served}
-        self._characters: set[str] = set()
+        self.site = {"title": composer.project_title, "copies": sorted(copies), "is_served": is_served}
+        self.characters: set[str] = set()
+        self._addresses = functools.cache(self._addresses_from)
 
     def render(self, path: str, template: str, document: Document, **values: object) -> None:
         self.add(self.rendered(path, template, document, **values))
 
     def add(self, rendered: Rendered) -> None:
         self.files |= rendered.files
-        self._characters.update(rendered.characters)
+        self.characters.update(rendered.characters)
 
     def rendered(self, path: str, template: str, document: Document, **values: object) -> Rendered:
         root, files = "../" * path.count("/"), dict[str, bytes]()
-        is_module = path.startswith("modules/")
-        pages = {
-            name: page.removeprefix("modules/") if is_module else root + page
-            for name, page in self.modules.items()
-            # The module pages are those of the present build.
-            if not document.head.past
-        }
+        # The module pages are those of the present build.
+        pages = {} if document.head.past else self._addresses(root, path.startswith("modules/"))
         writer = HtmlWriter(
             document, Lettering(), _publisher(files, f"{root}assets/"), self.design.shelf, pages
         )
@@ -75,11 +72,16 @@ class Pages:
         page = self.design.render(template, **values)
         return Rendered(files | {path: page.encode()}, "".join(sorted(set(page))), writer.pictured)
 
+    def _addresses_from(self, root: str, is_module: bool) -> dict[str, str]:
+        return {
+            n: page.removeprefix("modules/") if is_module else root + page for n, page in self.modules.items()
+        }
+
     def add_assets(self, index: Mapping[str, bytes]) -> None:
         """Once every page is rendered, since the fonts hold only their letters."""
         publish, script = _publisher(self.files, ""), self._script()
         sheets = ["screen.css", "board.css", *["served.css"] * self.is_served]
-        sheet = style_sheet(self._characters.union(script), publish, self.design, *sheets)
+        sheet = style_sheet(self.characters.union(script), publish, self.design, *sheets)
         publish("site.css", sheet.encode())
         publish("site.js", script.encode())
         for name, data in index.items():
@@ -92,9 +94,10 @@ class Pages:
         shared = ["index", *["served"] * self.is_served]
         others = ["search", "cards", "neighbours", "stepping", "board", *_SERVED * self.is_served]
         blocks = (f"{{\n{self.design.source(f'{name}.js')}}}\n" for name in others)
-        return "".join(
-            ['"use strict";\n{\n', *(self.design.source(f"{n}.js") for n in shared), *blocks, "}\n"]
-        )
+        # Here and not on each page, so that a first opinion does not change them all.
+        unsaid = '"unreviewed"' if self.composer.graph.standing.opinions else "undefined"
+        opening = f'"use strict";\n{{\nconst STATUS_IF_NONE = {unsaid};\n'
+        return "".join([opening, *(self.design.source(f"{n}.js") for n in shared), *blocks, "}\n"])
 
 
 def _publisher(files: dict[str, bytes], to_assets: str) -> Callable[[str, bytes], str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from proofpress.base.digest import digest, digest_of
+from proofpress.base.digest import digest_of
 from proofpress.document.view import Settings
 from proofpress.graph.model import Commit
 from proofpress.publish.stamp import Engine
@@ -37,9 +37,9 @@ class SiteReceipt(msgspec.Struct, kw_only=True):
     files: dict[str, str]
 
 
-def receipt_for(origin: Origin, files: Mapping[str, bytes]) -> SiteReceipt:
+def receipt_for(origin: Origin, hashes: Mapping[str, str]) -> SiteReceipt:
     """The front page prints the fingerprint, and so has no part in it."""
-    hashes = {path: digest(files[path]) for path in sorted(files)}
+    hashes = dict(sorted(hashes.items()))
     fingerprint = digest_of(origin, [each for each in hashes.items() if each[0] != FRONT_PAGE])[:32]
     return SiteReceipt(fingerprint=fingerprint, origin=origin, files=hashes)
 

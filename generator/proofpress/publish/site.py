@@ -1,45 +1,26 @@
 """The static site, as files by path."""
 
 import string
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
 
-from proofpress.base.digest import digest
 from proofpress.base.phrases import counted
-from proofpress.base.progress import step
-from proofpress.document import model
 from proofpress.document.chronicle import Chronicle
 from proofpress.document.compose import Composer
-from proofpress.document.drawing import board_of_meaning, drawn
 from proofpress.document.model import Document
-from proofpress.document.report import tone_of
-from proofpress.document.scope import MAX_DECLARATIONS, Scope
 from proofpress.document.timeline import Event, Lost, Moment
 from proofpress.graph.assessment import Assessment
-from proofpress.publish import formats
-from proofpress.publish.addresses import file_stems
 from proofpress.publish.api import Api, ViewInfo
-from proofpress.publish.badge import badge
-from proofpress.publish.boards import Board
 from proofpress.publish.design import Design
+from proofpress.publish.document_files import Documents, Listed, ViewPage
 from proofpress.publish.feed import feed
 from proofpress.publish.guide import TOPICS, guide
-from proofpress.publish.markdown import bare_markdown, escaped, markdown
-from proofpress.publish.module_files import ModuleFiles, Modules
+from proofpress.publish.markdown import bare_markdown, escaped
+from proofpress.publish.module_files import Modules
+from proofpress.publish.output import File
 from proofpress.publish.pages import Pages
 from proofpress.publish.receipt import FRONT_PAGE, RECEIPT, Origin, encoded, receipt_for
-from proofpress.publish.stamp import Format
-
-
-@dataclass(frozen=True)
-class ViewPage:
-    scope: Scope
-    absence: str | None = None
-    """Why it has no document."""
-    composer: Composer | None = None
-    """That of its own build, if it is kept at a past one."""
 
 
 @dataclass(frozen=True)
@@ -48,22 +29,6 @@ class History:
     events: list[Event]
     lost: list[Lost]
     gaps: list[str]
-
-
-@dataclass
-class Listed:
-    """A page, as the front page lists it."""
-
-    address: str
-    title: str
-    count: int
-    summary: str = ""
-    downloads: dict[str, str] = field(default_factory=dict)
-    tone: model.Tone = ""
-
-    @property
-    def files(self) -> dict[str, str]:
-        return {"html": self.address, **self.downloads}
 
 
 class Site:
@@ -81,46 +46,55 @@ class Site:
         self.views = views
         self.targets = targets
         self.history = history
-        self.has_history = bool(history.events or history.gaps)
         self.origin = origin
         self.design = design
-        self.engine = origin.options.engine
         self.notices = notices
-        self.pages = Pages(composer, design, bool(targets), self.has_history, origin.options.served)
-        self.gaps: list[str] = []
-        """Those of the views, once the files are made."""
+        self.pages = Pages(composer, design, origin.options.served)
         self._files = self.pages.files
         self._view_infos: list[ViewInfo] = []
 
-    def files(self) -> Mapping[str, bytes]:
-        maker = Modules(self.pages)
-        made = maker.files()
-        modules = {name: self._module_page(name, each) for name, each in made.items()}
-        stems = file_stems(view.scope.view_id for view in self.views)
-        views = []
-        with step("Writing views", len(self.views)) as advance:
-            for view in self.views:
-                views.append(self._view_page(view, f"views/{stems[view.scope.view_id]}"))
-                advance()
-        stems = file_stems(target.name for target in self.targets)
-        targets = []
-        with step("Writing reports", len(self.targets)) as advance:
-            for target in self.targets:
-                targets.append(self._target_page(target, f"targets/{stems[target.name]}"))
-                advance()
-        self._for_agents(targets, views, modules)
-        front_page = partial(self._front_page, targets, views, modules, self._history_pages())
+    @property
+    def gaps(self) -> list[str]:
+        """Those of the views, once the files are made."""
+        general = self.composer.graph.build.gaps
+        return [
+            f"view {view.id}: {gap}" for view in self._view_infos for gap in view.gaps if gap not in general
+        ]
+
+    def files(self) -> dict[str, File]:
+        maker, files, modules = Modules(self.pages), dict[str, File](), {}
+        made = maker.made()
+        for name, each in made.items():
+            files |= maker.files(name, each)
+            self.pages.characters.update(each.characters)
+            modules[name] = Listed(
+                self.pages.modules[name], name, each.count, each.summary, {"md": each.twin}
+            )
+        documents = Documents(self.pages, self.origin.options.engine).made(self.views, self.targets)
+        for document in documents:
+            self.pages.add(document.rendered)
+        self._view_infos = [each.view for each in documents if each.view]
+        views, targets = (
+            [e.listed for e in documents if bool(e.view) == is_view] for is_view in (True, False)
+        )
+        front = self.composer.front_document()
+        self._for_agents(front, targets, views, modules)
+        front_page = partial(self._front_page, front, targets, views, modules, self._history_pages())
         # The fonts hold the letters of every page, and the fingerprint is a hash of the fonts too.
         front_page(string.hexdigits)
         self.pages.add_assets(maker.index.files({name: each.index for name, each in made.items()}))
-        receipt = receipt_for(self.origin, self._files)
+        files |= {path: File.of(data) for path, data in self._files.items()}
+        receipt = receipt_for(self.origin, {path: file.hash for path, file in files.items()})
         front_page(receipt.fingerprint)
-        receipt.files[FRONT_PAGE] = digest(self._files[FRONT_PAGE])
-        return self._files | {RECEIPT: encoded(receipt)}
+        files[FRONT_PAGE] = File.of(self._files[FRONT_PAGE])
+        receipt.files[FRONT_PAGE] = files[FRONT_PAGE].hash
+        return files | {RECEIPT: File.of(encoded(receipt))}
 
-    def _for_agents(self, targets: list[Listed], views: list[Listed], modules: dict[str, Listed]) -> None:
+    def _for_agents(
+        self, front: Document, targets: list[Listed], views: list[Listed], modules: dict[str, Listed]
+    ) -> None:
         composer, history, api = self.composer, self.history, Api(self.composer)
-        graph, front = composer.graph, composer.front_document()
+        graph = composer.graph
         api.add_project(front, {name: PurePosixPath(path).stem for name, path in self.pages.modules.items()})
         api.add_documents(zip(self.targets, (each.files for each in targets), strict=True), self._view_infos)
         api.add_history(history.moments, history.events, history.gaps)
@@ -142,7 +116,7 @@ class Site:
 
     def _history_pages(self) -> list[Listed]:
         history = self.history
-        if not self.has_history:
+        if not history.events and not history.gaps:
             return []
         addresses = {moment.key: f"{moment.key}.html" for moment in history.moments}
         chronicle = partial(Chronicle, self.composer, addresses)
@@ -162,87 +136,6 @@ class Site:
             Listed("history/lost.html", "Lost and found", sum(not each.archived for each in history.lost)),
         ]
 
-    def _module_page(self, name: str, made: ModuleFiles) -> Listed:
-        self.pages.add(made.rendered)
-        return Listed(self.pages.modules[name], name, made.count, made.summary, {"md": made.twin})
-
-    def _document_pages(
-        self,
-        document: Document,
-        stem: str,
-        board: Board | None,
-        absent: bool = False,
-        key_graph: Board | None = None,
-    ) -> dict[str, str]:
-        """Gives the address of each form to download."""
-        forms: list[Format] = ["md"] if absent else ["pdf", "md", "json"] if self.engine else ["md", "json"]
-        downloads = {str(form): f"{stem}.{form}" for form in forms}
-        for form in forms:
-            self._files[downloads[form]] = formats.write(document, form, self.engine or "typst", self.design)
-        if board:
-            downloads["board"] = f"{stem}~board.svg" if document.report else f"{stem}.svg"
-            self._files[downloads["board"]] = board.file(f"{stem.partition('/')[2]}.html")
-        if document.report:
-            downloads["brief"] = f"{stem}~brief.md"
-            self._files[downloads["brief"]] = markdown(self.composer.brief_document(document.report)).encode()
-            downloads["svg"] = f"{stem}.svg"
-            self._files[downloads["svg"]] = badge(document.report, self.design)
-        # A view's files hold no status, but its page can be filtered by it.
-        statuses = {each.name: each.status for each in board.drawing.root.declarations()} if board else {}
-        for _, part in model.in_reading_order(document.items):
-            if isinstance(part, model.Entry):
-                part.status = part.status or statuses.get(part.name)
-        values = {"downloads": downloads, "absent": absent, "board": board, "key_graph": key_graph}
-        self.pages.render(f"{stem}.html", "view.html", document, **values)
-        return downloads
-
-    def _view_page(self, view: ViewPage, stem: str) -> Listed:
-        composer, board = view.composer or self.composer, None
-        document = composer.view_document(view.scope, view.absence)
-        self.gaps += [
-            f"view {document.view.id}: {gap}" for gap in document.gaps if gap not in composer.graph.build.gaps
-        ]
-        if not view.absence:
-            boxes = composer.board(view.scope, [])
-            drawing = drawn(
-                composer.graph, boxes, composer.placement(view.scope, boxes), view.scope.view.fold
-            )
-            board = Board("The board", drawing, "kind", self.design, self.origin.options.served)
-        downloads = self._document_pages(document, stem, board, bool(view.absence))
-        is_whole = document.view.scope == "all" and not view.scope.view.title
-        title = "The whole project" if is_whole else document.head.title
-        page = Listed(f"{stem}.html", title, len(view.scope.printed), " ".join(document.gaps), downloads)
-        about = {"id": document.view.id, "scope": document.view.scope, "build": composer.graph.build.id}
-        self._view_infos.append(
-            ViewInfo(**about, title=title, declarations=page.count, gaps=document.gaps, files=page.files)
-        )
-        return page
-
-    def _target_page(self, target: Assessment, stem: str) -> Listed:
-        graph = self.composer.graph
-        read = {member.name for member in target.members if graph[member.name].has_entry}
-        keys = {member.name for member in target.members if member.key} & read
-
-        def board(title: str, names: set[str], is_flat: bool = False) -> Board:
-            return Board(
-                title,
-                drawn(graph, board_of_meaning(graph, names, is_flat), self.composer.attached, keys=keys),
-                "status",
-                self.design,
-            )
-
-        is_drawn = target.name in read and len(read) <= MAX_DECLARATIONS
-        whole = board("The board", read) if is_drawn else None
-        key_graph = (
-            board("The key declarations", {target.name, *keys}, is_flat=True) if is_drawn and keys else None
-        )
-        downloads = self._document_pages(
-            self.composer.report_document(target), stem, whole, key_graph=key_graph
-        )
-        hazards = f" {counted(len(target.hazards), 'hazard').capitalize()}." if target.hazards else ""
-        summary = target.verdict + hazards
-        return Listed(f"{stem}.html", target.name, len(target.members), summary, downloads, tone_of(target))
-
     def _summary(self) -> str:
         members = {member.name: member for target in self.targets for member in target.members}
         approved = sum(member.status == "approved" for member in members.values())
@@ -254,6 +147,7 @@ class Site:
 
     def _front_page(
         self,
+        front: Document,
         targets: list[Listed],
         views: list[Listed],
         modules: dict[str, Listed],
@@ -264,7 +158,7 @@ class Site:
         self.pages.render(
             FRONT_PAGE,
             "index.html",
-            self.composer.front_document(),
+            front,
             notices=[*self.notices, *self.history.gaps],
             build=graph.build,
             targets=targets,

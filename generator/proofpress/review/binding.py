@@ -27,6 +27,7 @@ from proofpress.review.succession import Succession
 
 class Binding:
     def __init__(self, build: Build, unbound: Standing, kept: KeptBuilds, library: Library) -> None:
+        kept.share(build)
         self.kept = kept
         self.library = library
         self.graph = Graph(build, unbound)

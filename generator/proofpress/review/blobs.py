@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import msgspec
 
+from proofpress.base import cache
 from proofpress.base.digest import digest, digest_of
 from proofpress.base.errors import InputError
 from proofpress.base.files import write_atomically
@@ -43,6 +44,7 @@ class Blobs:
             write_atomically(self.review / _path(name), bz2.compress(data))
             self.seal.cache_clear()
             self.seal_of_run.cache_clear()
+            self._intact.add(name)
         return name
 
     def get(self, name: str, shape: type[T]) -> T:
@@ -58,7 +60,10 @@ class Blobs:
             runs[-1].append((name, self.put(value)))
             if int(digest(name.encode())[:2], 16) % 32 == 0:
                 runs.append([])
-        return [self.put(run) for run in runs if run]
+        names = [self.put(run) for run in runs if run]
+        for name in names:
+            self.check_run(name)
+        return names
 
     def listed(self, runs: list[str]) -> dict[str, str]:
         """The blob of each name."""
@@ -67,6 +72,18 @@ class Blobs:
     def check(self, name: str) -> None:
         if name not in self._intact:
             self._contents(name)
+
+    def check_run(self, run: str) -> None:
+        """With all that it lists. Files that were found whole before are not unpacked again."""
+        listed = self.listed([run]).values()
+
+        def check_all() -> bool:
+            for name in listed:
+                self.check(name)
+            return True
+
+        cache.remember("intact", self.seal_of_run(run), bool, check_all)
+        self._intact.update(listed)
 
     def is_intact(self, name: str) -> bool:
         try:

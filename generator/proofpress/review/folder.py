@@ -1,5 +1,6 @@
 """The files of a review folder that people write, the configuration and the views, and what its logs say."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Callable
@@ -27,6 +28,8 @@ from proofpress.review.replay import replay
 from proofpress.review.typed_toml import TomlFile
 
 PROJECT_VIEW = "project"
+
+_FOLDERS = ("views", "notes", "builds", "templates", "styles", "library")
 
 
 class Configuration(msgspec.Struct, frozen=True, kw_only=True):
@@ -80,9 +83,24 @@ class ReviewFolder:
 
     def stamp(self) -> str:
         """Changes with anything in it but a post."""
-        folders = ("views", "notes", "builds", "templates", "styles", "library")
-        files = (file for folder in folders for file in sorted((self.path / folder).glob("*")))
+        files = (file for folder in _FOLDERS for file in sorted((self.path / folder).glob("*")))
         return stamp_of([self.path / "proofpress.toml", *log_files(self.path), *files])
+
+    def entries(self) -> list[str]:
+        """The path of everything in it that may be read. No link is followed."""
+        found = [f"{self.path}/{name}" for name in ("proofpress.toml", "log", *_FOLDERS)]
+        for top in found[1:]:
+            walk = () if Path(top).is_symlink() else os.walk(top)
+            found += sorted(f"{parent}/{name}" for parent, folders, files in walk for name in folders + files)
+        return found
+
+    def refuse_links(self) -> None:
+        """A review folder may come from a stranger, and what is read from it gets published."""
+        for link in map(Path, filter(os.path.islink, self.entries())):
+            if link.is_dir():
+                raise InputError(f"{link} is a link to a folder. Put the folder itself there.")
+            if not Path(os.path.realpath(link)).is_relative_to(self.path.resolve()):
+                raise InputError(f"{link} leads out of the review folder. Put the file itself there.")
 
     def post_logs(self) -> list[Path]:
         return log_files(self.path, of_posts=True)
@@ -106,9 +124,6 @@ class ReviewFolder:
             for file in sorted((self.path / folder).glob("[!.]*"))
             if not file.is_dir() and file.name.lower().endswith(suffix)
         ]
-        for file in files:
-            if not file.resolve().is_relative_to(self.path.resolve()):
-                raise InputError(f"{file} leads out of the review folder. Put the file itself there.")
         return {file.name: read_text(file) for file in files}
 
     @cached_property

@@ -6,6 +6,7 @@ Every file is named by its content, so two branches that each keep builds merge 
     builds/blobs/<hash>.json.bz2   one module's part of a build, or a run of a list of those
 """
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
@@ -97,6 +98,7 @@ class KeptBuilds:
         self._last: Build | None = None
         self._digests: dict[tuple[object, ...], list[str]] = {}
         self._modules: WeakValueDictionary[str, Module] = WeakValueDictionary()
+        self._at_hand: dict[str, Module] = {}
 
     @cached_property
     def _found(self) -> dict[str, Record | None]:
@@ -149,6 +151,7 @@ class KeptBuilds:
     def keep(self, build: Build, details: Details, inputs: Inputs, trust: Trust) -> bool:
         """False if the newest record says the same already."""
         plain, put_list = details.plain, self.blobs.put_list
+        self._recall_intact([run for name in self.newest for run in self.records[name].runs])
         forms = {
             m.name: {d.name: plain[d.name] for d in m.declarations if d.name in plain} for m in build.modules
         }
@@ -189,6 +192,8 @@ class KeptBuilds:
         """`without` holds the digests of modules to leave out."""
         digests = [each for each in self.digests(record) if each not in without]
         files = self.blobs.get(record.files, _Files)
+        if self._at_hand.keys() & digests:
+            self._recall_intact(record.modules)
         return Build(
             **{field: getattr(record, field) for field in _SHARED},
             modules=[*map(self._module, digests)],
@@ -240,16 +245,28 @@ class KeptBuilds:
                 if not self._last.is_closed:
                     return f"The kept build {record.id[:12]} refers to what it does not hold."
                 for run in record.runs:
-                    for blob in self.blobs.listed([run]).values():
-                        self.blobs.check(blob)
+                    self.blobs.check_run(run)
             except DamagedError as error:
                 return error.cause
             return ""
 
         return cache.remember("damage", self.seal(record), str, search)
 
+    def share(self, build: Build) -> None:
+        """Its modules stand in for those of the same digests, which then need not be unpacked."""
+        self._at_hand = dict(zip(build.digests, build.modules, strict=False))
+
+    def _recall_intact(self, runs: list[str]) -> None:
+        for run in runs:
+            # It is met again where that file is needed.
+            with contextlib.suppress(DamagedError):
+                self.blobs.check_run(run)
+
     def _module(self, digest: str) -> Module:
         """Builds that are in use at once share their modules."""
+        if digest in self._at_hand:
+            self.blobs.check(digest)
+            return self._at_hand[digest]
         return self._modules.get(digest) or self._modules.setdefault(digest, self.blobs.get(digest, Module))
 
 

@@ -1,0 +1,80 @@
+"""The cache key of each module's files. It must stand for all that they show, and little more."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import chain
+
+from proofpress.base import cache
+from proofpress.base.digest import digest_of
+from proofpress.document.entries import most_neighbours
+from proofpress.graph.model import Module
+from proofpress.publish.pages import Pages
+
+
+class ModuleKeys:
+    def __init__(self, pages: Pages) -> None:
+        self.pages, self.composer, self.graph = pages, pages.composer, pages.composer.graph
+
+    def keys(self) -> dict[str, str]:
+        composer, former = self.composer, sorted(self.graph.standing.former.items())
+        key = digest_of(cache.code_digest("publish", "graph"), self.graph.build.digests, former)
+        of_build = cache.remember("contents", key, dict[str, str], self._of_build)
+        setting, remarks = self._setting(), composer.module_remarks()
+        return {
+            name: digest_of(setting, of_build[name], composer.proofs.get(name), remarks.get(name))
+            for name in self.pages.modules
+        }
+
+    def _setting(self) -> str:
+        composer, design, build = self.composer, self.pages.design, self.graph.build
+        return digest_of(
+            (design.digest, cache.code_digest("graph", "base"), self.pages.site, most_neighbours(self.graph)),
+            (composer.settings, composer.authors, composer.notice, composer.docs),
+            (composer.source_url, build.commit, build.sources) if composer.source_url else None,
+            # Ours print nothing that names the build, and link to few modules.
+            (composer.front_document().head, self.pages.modules) if design.templates else None,
+            (self.graph.standing.trust, build.recipe, build.gaps),
+        )
+
+    def _of_build(self) -> dict[str, str]:
+        """Each module, and the place of all that it uses, is used by, or may name in a docstring."""
+        graph, paths = self.graph, self.pages.modules
+        places = {name: place for each in graph.build.modules for name, place in self._places_in(each)}
+        # Of what has no page, a text shows only the name and the module that it has itself.
+        paged = {name: places[name] for name in graph.read | graph.own}
+        by_word = defaultdict(list)
+        for name, owner in chain(((name, name) for name in places), graph.folded.items()):
+            by_word["".join(_words(name.rpartition(".")[2])[-1:])].append(name + places.get(owner, ""))
+        namesakes = {word: _mark(found) for word, found in by_word.items()}
+        renamed = _mark((old, new, places.get(new)) for old, new in sorted(graph.standing.former.items()))
+
+        def of(module: Module, content: str) -> str:
+            docs = [*(text for _, text in module.docs), *(each.doc or "" for each in module.declarations)]
+            words = sorted({"", *_words(" ".join(docs))}.intersection(namesakes))
+            return digest_of(
+                (content, renamed, [paths.get(name) for name in (module.name, *module.imports)]),
+                "".join(map(places.__getitem__, chain.from_iterable(e.uses for e in module.declarations))),
+                ["".join(map(places.__getitem__, graph.users[each.name])) for each in module.declarations],
+                [paged.get(name) for _, name in module.mentions],
+                [*map(namesakes.__getitem__, words)],
+            )
+
+        modules = zip(graph.build.modules, graph.build.digests, strict=True)
+        return {module.name: of(module, content) for module, content in modules if module.name in paths}
+
+    def _places_in(self, module: Module) -> Iterable[tuple[str, str]]:
+        """The index names what is read by its position."""
+        home, position = (module.name, module.origin, self.pages.modules.get(module.name)), 0
+        for each in module.declarations:
+            position += each.is_read
+            yield each.name, _mark([each.name, home, each.is_read and position])
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", unicodedata.normalize("NFC", text))
+
+
+def _mark(values: Iterable[object]) -> str:
+    return digest_of([*values])[:16]
