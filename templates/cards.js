@@ -18,7 +18,7 @@ async function describe(link) {
   const [names, texts] = await Promise.all([part(`names-${modules[module][1]}`), part(`texts-${modules[module][2]}`)]);
   const index = names[module].findIndex(([name]) => anchorOf(name) === anchor);
   if (index < 0) return null;
-  const [name, kind, status = STATUS_IF_NONE] = names[module][index], [statement, doc, formulas] = texts[module][index];
+  const [name, kind, status = STATUS_IF_NONE] = names[module][index], [statement, doc, formulas] = textsOf(texts[module])[index];
   return [
     element("pre", {}, kind === "notation" ? statement : `${kind} ${name}${statement}`),
     ...(doc ? [element("p", {}, ...prose(doc.split(/\n\s*\n/)[0], formulas))] : []),

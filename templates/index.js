@@ -15,6 +15,12 @@ function part(name) {
   return parts.get(name);
 }
 
+// Each statement starts with some characters of the one before.
+function textsOf(rows) {
+  let statement = "";
+  return rows.map(([shared, rest, doc = "", formulas]) => [statement = [...statement].slice(0, shared).join("") + rest, doc, formulas]);
+}
+
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);

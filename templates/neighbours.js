@@ -4,11 +4,11 @@ async function completeLists(details) {
   const namesIn = async (module) => (await part(`names-${modules[module][1]}`))[module].map(([name]) => name);
   const here = document.querySelector("h1").dataset.module, own = await namesIn(here);
   const position = own.findIndex((name) => anchorOf(name) === id), space = own[position].replace(/[^.]*$/, "");
-  const sides = (await part(`links-${modules[here][2]}`))[here][position];
+  const [homes, rests] = (await part(`links-${modules[here][2]}`))[here], sides = rests[position];
   for (const more of details.querySelectorAll("i")) {
     const links = [];
-    for (const [module, positions] of Object.entries(sides[Number(more.parentNode.textContent.startsWith("Used by"))])) {
-      const names = await namesIn(module);
+    for (const [home, ...positions] of sides[Number(more.parentNode.textContent.startsWith("Used by"))]) {
+      const module = homes[home], names = await namesIn(module);
       for (const name of positions.map((each) => names[each])) {
         const href = new URL(`${modules[module][0]}#${encodeURIComponent(anchorOf(name))}`, root);
         links.push(", ", element("a", { href }, name.startsWith(space) ? name.slice(space.length) : name));

@@ -1,5 +1,6 @@
 """The commands. Exit 0: done. 1: a check failed. 2: bad input."""
 
+import atexit
 import gc
 from typing import Any
 
@@ -35,6 +36,8 @@ class _Commands(click.Group):
 def collect_seldom() -> None:
     """A large graph is millions of objects with no cycles, which the default would walk again and again."""
     gc.set_threshold(200_000, 20, 20)
+    # Freeing it at the end serves nobody.
+    atexit.register(gc.freeze)
 
 
 @click.group(

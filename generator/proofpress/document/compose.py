@@ -178,12 +178,12 @@ class Composer:
         return self._document(info, items, entries, unread, list(self.graph.standing.damage))
 
     def module_document(self, name: str, only: Container[str] | None = None) -> Document:
-        """Its declarations and its own prose, in the order of the text."""
+        """Its declarations and its own prose, in the order of the text; or `only` some declarations."""
         graph, module = self.graph, self.graph.modules[name]
         entries = self.entries()
         opinions = Opinions(entries, self.hindsight)
         lined: list[tuple[float, Item]] = []
-        for line, text in module.docs if module.origin == "project" else ():
+        for line, text in module.docs if module.origin == "project" and only is None else ():
             following = next((each for each in module.declarations if (each.line or 0) > line), None)
             prose = entries.prose(text, namespace=following.namespace if following else "")
             lined.append((line, NoteItem(Note(id=f"note:{line}", kind="module", text=prose))))

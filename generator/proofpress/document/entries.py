@@ -1,5 +1,6 @@
 """Each declaration as a document prints it, and where the names in it lead."""
 
+import functools
 import re
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
@@ -57,6 +58,9 @@ class Entries:
         self.proofs = proofs
         self.docs = {**PUBLISHED_DOCS, **docs}
         self.places: dict[str, Place] = {}
+        self._published = functools.cache(self._published_page)
+        # Neighbours mostly have the same.
+        self._variables = functools.cache(plain_code)
         self._homes: dict[str, dict[str, str]] = {}
 
     def entry(self, name: str, number: int | None = None) -> Entry:
@@ -78,7 +82,7 @@ class Entries:
             doc=self.prose(declaration.doc, declaration) if declaration.doc else None,
             code=code,
             number=number,
-            variables=plain_code(variables) if variables else None,
+            variables=self._variables(variables) if variables else None,
             external=module.origin != "project",
             axioms=declaration.nonstandard_axioms,
             remarks=self._remarks(declaration, code),
@@ -185,11 +189,12 @@ class Entries:
         home = self._homes[user.name][name] if user else self.graph[name].module
         known = self.graph.declarations.get(name)
         is_read = known is not None and known.module == home and known.is_read
-        base = next((self.docs[p] for p in reversed(prefixes(home)) if p in self.docs), None)
-        url = None
-        if base and name not in self.graph.own:
-            url = f"{base.rstrip('/')}/{quote('/'.join(unescaped(home)))}.html#{quote(name)}"
-        self.places[name] = Place(home, is_read, url)
+        page = None if name in self.graph.own else self._published(home)
+        self.places[name] = Place(home, is_read, page and f"{page}#{quote(name)}")
+
+    def _published_page(self, module: str) -> str | None:
+        base = next((self.docs[p] for p in reversed(prefixes(module)) if p in self.docs), None)
+        return base and f"{base.rstrip('/')}/{quote('/'.join(unescaped(module)))}.html"
 
     def _remarks(self, declaration: Declaration, code: Code) -> list[str]:
         remarks = [f"{gap[0].upper()}{gap[1:].rstrip('.')}." for gap in declaration.gaps]

@@ -44,7 +44,11 @@ class Code(
 
     @property
     def text(self) -> str:
-        return "\n".join("".join(word for _, word in line) for line in self.lines)
+        return "\n".join(map(text_of, self.lines))
+
+
+def text_of(line: list[Token]) -> str:
+    return "".join([word for _, word in line])
 
 
 class Inline(_Node):

@@ -21,10 +21,8 @@ Publisher = Callable[[str, bytes], str]
 """Makes a file available to a page under some name, and gives its address."""
 
 _MEDIA_TYPES = {"svg": "image/svg+xml", "woff2": "font/woff2", "png": "image/png", "jpeg": "image/jpeg"}
-_EDITS = {"removed": "del", "added": "ins"}
+_TAGS = {"removed": "del", "added": "ins", "keyword": "b", "type": "b"}
 _CLASSES = {
-    "keyword": "k",
-    "type": "k",
     "comment": "c",
     "attr": "c",
     "doc": "d",
@@ -130,11 +128,9 @@ class HtmlWriter:
         return Markup(", ".join(links + rest))
 
     def declaration(self, entry: Entry) -> Markup:
-        variables = self.lettering.lines(entry.variables, self.address) if entry.variables else []
+        variables = self.lettering.uncoloured(entry.variables) if entry.variables else []
         code = self.lettering.lines(entry.code, self.address)
-        return self._pre(
-            [f'<span class="v">{_line(line)}</span>' for line in variables] + [*map(_line, code)]
-        )
+        return self._pre([f"<i>{_line(line)}</i>" for line in variables] + [*map(_line, code)])
 
     def _example(self, code: Code, depth: int) -> str:
         size, lines = self.lettering.example(code, self.address, depth)
@@ -257,7 +253,7 @@ def _line(line: Line) -> str:
 
 def _run(run: Run) -> str:
     text = escape(run.text, quote=False)
-    if tag := _EDITS.get(run.kind):
+    if tag := _TAGS.get(run.kind):
         return f"<{tag}>{text}</{tag}>"
     if run.link:
         return f'<a href="{escape(run.link)}">{text}</a>'

@@ -3,9 +3,10 @@
 A module's part of it lies in a file that its name alone decides, so an edit changes few files.
 """
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 import msgspec
@@ -46,9 +47,12 @@ class Index:
     def part(self, module: str, formulas: Mapping[str, object]) -> IndexPart:
         """`formulas` gives the picture of each."""
         members = self._members(module)
-        rests = {n: sides for n, sides in enumerate(map(self._beyond_its_page, members)) if any(sides)}
-        texts = [self._text_of(each, formulas) for each in members]
-        return IndexPart(*map(msgspec.json.encode, ([*map(self._name_of, members)], texts, rests)))
+        modules: dict[str, int] = {}
+        beyond = (self._beyond_its_page(each, modules) for each in members)
+        rests = {position: sides for position, sides in enumerate(beyond) if any(sides)}
+        texts = [*_sharing_starts([self._text_of(each, formulas) for each in members])]
+        parts = [*map(self._name_of, members)], texts, ([*modules], rests)
+        return IndexPart(*map(msgspec.json.encode, parts))
 
     def files(self, of_modules: Mapping[str, IndexPart]) -> dict[str, bytes]:
         """By name."""
@@ -60,7 +64,7 @@ class Index:
             names, texts = (int(digest(module.encode())[:8], 16) % count for count in counts.values())
             parts[f"names-{names}"][module] = msgspec.Raw(part.names)
             parts[f"texts-{texts}"][module] = msgspec.Raw(part.texts)
-            parts[f"links-{texts}"] |= {module: msgspec.Raw(part.links)} if part.links != b"{}" else {}
+            parts[f"links-{texts}"][module] = msgspec.Raw(part.links)
             modules[module] = self.pages[module], names, texts
         parts["library"] = {name: self._shown(text) for name, text in self.composer.library.items() if text}
         return {f"{name}.js": _script(name, value) for name, value in {**parts, "modules": modules}.items()}
@@ -69,7 +73,7 @@ class Index:
         standing = self.graph.standing
         return each.name, each.kind, *([standing.status(each)] if each.name in standing.opinions else [])
 
-    def _text_of(self, each: Declaration, formulas: Mapping[str, object]) -> tuple[object, ...]:
+    def _text_of(self, each: Declaration, formulas: Mapping[str, object]) -> tuple[str, str, object]:
         is_notation = each.kind == "notation"
         text = code_of(each, self.graph.modules[each.module], None).text if is_notation else each.statement
         statement, doc = (
@@ -77,20 +81,29 @@ class Index:
             self._shown((each.doc or "").strip()),
         )
         pictures = {tex: formulas[tex] for tex in re.findall(r"\$([^$]+)\$", doc) if tex in formulas}
-        return statement, doc, *([pictures] if pictures else [])
+        return statement, doc, pictures
 
-    def _beyond_its_page(self, each: Declaration) -> list[dict[str, list[int]]]:
-        """What it uses and what uses it, by module and position."""
-        graph, sides = self.graph, list[dict[str, list[int]]]()
+    def _beyond_its_page(self, each: Declaration, modules: dict[str, int]) -> list[list[list[int]]]:
+        """What it uses and what uses it. Each list has a number in `modules`, and positions there."""
+        graph, sides = self.graph, []
         for names in (graph.meaning_first(each.name), graph.users[each.name]):
-            sides.append(defaultdict(list))
-            for name in [*filter(graph.read.__contains__, names)][most_neighbours(graph) :]:
-                if place := self.places.get(name):
-                    sides[-1][place[0]].append(place[1])
+            side = defaultdict(list)
+            rest = [*filter(graph.read.__contains__, names)][most_neighbours(graph) :]
+            for module, position in filter(None, map(self.places.get, rest)):
+                side[module].append(position)
+            sides.append([[modules.setdefault(name, len(modules)), *found] for name, found in side.items()])
         return sides
 
     def _shown(self, text: str) -> str:
         return _cut(Lettering().mono(self._withheld(text)))
+
+
+def _sharing_starts(texts: list[tuple[str, str, object]]) -> Iterator[tuple[object, ...]]:
+    """Neighbours begin with the same binders, so each says how many characters it takes from the last."""
+    last = ""
+    for statement, doc, pictures in texts:
+        shared, last = len(os.path.commonprefix([last, statement])), statement  # noqa: RUF071 - these are no paths.
+        yield shared, statement[shared:], *([doc, pictures] if pictures else [doc] if doc else [])
 
 
 def _cut(text: str) -> str:

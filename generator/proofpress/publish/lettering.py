@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -34,6 +34,8 @@ _CELL_PADDING = 1.1
 _COLOURED = frozenset(
     ["keyword", "type", "comment", "doc", "string", "number", "attr", "sorry", "elided", *EDITS]
 )
+_CLOSED = (None, *EDITS)
+"""The kinds of run that a space does not join."""
 _UNUSUAL = re.compile(r"[^\n -~]")
 _LONG_WORD = re.compile(r"\S{22,}")
 # Up to a separator if one is near, else up to a capital, else anywhere.
@@ -68,10 +70,15 @@ class Lettering:
     """None for a screen, which finds its own fonts and scrolls."""
 
     def prose(self, text: str) -> str:
-        return _UNUSUAL.sub(lambda match: self._shown(match[0], in_code=False), text)
+        return self._spelt_out(text, in_code=False)
 
     def mono(self, text: str) -> str:
-        return _UNUSUAL.sub(lambda match: self._shown(match[0], in_code=True), text)
+        return self._spelt_out(text, in_code=True)
+
+    def _spelt_out(self, text: str, in_code: bool) -> str:
+        if (self.paper is None or text.isascii()) and text.replace("\n", "").isprintable():
+            return text
+        return _UNUSUAL.sub(lambda match: self._shown(match[0], in_code), text)
 
     def _shown(self, character: str, in_code: bool) -> str:
         """A character with no glyph, or one that could hide or reorder text, is its code point."""
@@ -90,21 +97,30 @@ class Lettering:
         links = {(line, index): address(name) for line, index, name in code.links}
         lines: list[Line] = []
         for number, tokens in enumerate(code.lines):
-            runs: list[Run] = []
+            runs: list[list[Any]] = []
+            # The run that may go on, and its kind.
+            last: list[Any] = []
+            last_kind = None
             for index, (kind, text) in enumerate(tokens):
-                kind, link = kind if kind in _COLOURED else "", links.get((number, index))
+                kind, link = kind if kind in _COLOURED else "", links and links.get((number, index))
                 if kind == "elided":
                     # The mark alone is tinted, so that it is not taken for `_`.
-                    runs += [Run("", text.removesuffix(MARK))] * (text != MARK) + [Run(kind, MARK)]
-                elif runs and not link and _continues(runs[-1], kind, text):
-                    runs[-1] = Run(runs[-1].kind, runs[-1].text + text)
+                    runs += [["", text.removesuffix(MARK)]] * (text != MARK) + [[kind, MARK]]
+                    last_kind = None
+                elif not link and (kind == last_kind or (text == " " and last_kind not in _CLOSED)):
+                    last[1] += text
                 else:
-                    runs.append(Run(kind, text, link))
-            runs = [
-                run if run.text.isascii() and run.text.isprintable() else self._spelt(run) for run in runs
-            ]
-            lines += wrapped(runs, columns(self.paper, depth)) if self.paper else [Line(runs)]
+                    runs.append(last := [kind, text, link or None])
+                    last_kind = None if link else kind
+            lines += self._wrapped([Run(kind, self.mono(text), *link) for kind, text, *link in runs], depth)
         return lines
+
+    def uncoloured(self, code: Code) -> list[Line]:
+        texts = self.mono(code.text).split("\n")
+        return [line for text in texts for line in self._wrapped([Run("", text)], 0)]
+
+    def _wrapped(self, runs: list[Run], depth: int) -> Iterable[Line]:
+        return wrapped(runs, columns(self.paper, depth)) if self.paper else [Line(runs)]
 
     def example(
         self, code: Code, address: Callable[[str], str | None], depth: int
@@ -121,13 +137,6 @@ class Lettering:
         )
         paper = fitting[0] if fitting else paper
         return paper.code_size, Lettering(paper).lines(code, address, depth)
-
-    def _spelt(self, run: Run) -> Run:
-        return run._replace(text=self.mono(run.text))
-
-
-def _continues(run: Run, kind: str, text: str) -> bool:
-    return not run.link and (run.kind == kind or (text == " " and run.kind not in ("elided", *EDITS)))
 
 
 def breakable(text: str) -> list[str]:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from proofpress.document import model
 from proofpress.document.differences import BRACKETS
-from proofpress.document.model import Block, Code, Document, Entry, Inline, Note, Part, Section
+from proofpress.document.model import Block, Code, Document, Entry, Inline, Note, Part, Section, text_of
 from proofpress.publish import wording
 from proofpress.publish.addresses import anchor, fragment
 from proofpress.publish.lettering import EDITS, Lettering
@@ -62,8 +62,10 @@ def _marked(line: list[tuple[str, str]]) -> str:
 
 
 def _fenced(*codes: Code | None) -> str:
-    text = _LETTERING.mono("\n".join(_marked(line) for code in codes if code for line in code.lines))
-    kinds = {kind for code in codes if code for line in code.lines for kind, _ in line}
+    lines = [line for code in codes if code for line in code.lines]
+    kinds = {kind for line in lines for kind, _ in line}
+    is_plain = kinds.isdisjoint(BRACKETS)
+    text = _LETTERING.mono("\n".join(map(text_of if is_plain else _marked, lines)))
     language = "lean" if kinds - {"text", *EDITS} else "text"
     return f"{_ticks(text, 3)}{language}\n{text}\n{_ticks(text, 3)}"
 

@@ -25,6 +25,7 @@ class Rendered(Struct):
 
     files: dict[str, bytes]
     characters: str
+    """Those that are not ASCII, which every font has anyway."""
     formulas: dict[str, tuple[str, float, float]]
 
 
@@ -69,8 +70,9 @@ class Pages:
             "site": {**self.site, "root": root},
             "for_paper": False,
         }
-        page = self.design.render(template, **values)
-        return Rendered(files | {path: page.encode()}, "".join(sorted(set(page))), writer.pictured)
+        page = self.design.render(template, **values).encode()
+        beyond_ascii = set(page.translate(None, bytes(range(128))).decode())
+        return Rendered(files | {path: page}, "".join(sorted(beyond_ascii)), writer.pictured)
 
     def _addresses_from(self, root: str, is_module: bool) -> dict[str, str]:
         return {

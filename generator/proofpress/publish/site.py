@@ -1,6 +1,5 @@
 """The static site, as files by path."""
 
-import string
 from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePosixPath
@@ -81,7 +80,7 @@ class Site:
         self._for_agents(front, targets, views, modules)
         front_page = partial(self._front_page, front, targets, views, modules, self._history_pages())
         # The fonts hold the letters of every page, and the fingerprint is a hash of the fonts too.
-        front_page(string.hexdigits)
+        front_page("")
         self.pages.add_assets(maker.index.files({name: each.index for name, each in made.items()}))
         files |= {path: File.of(data) for path, data in self._files.items()}
         receipt = receipt_for(self.origin, {path: file.hash for path, file in files.items()})

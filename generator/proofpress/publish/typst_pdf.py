@@ -106,8 +106,7 @@ class _Preparer:
                 "location": self.prose(part.location),
                 "doc": self.blocks(part.doc or []),
                 "short-doc": len(part.doc or []) <= 2,
-                "code": (self.lines(part.variables, faint=True) if part.variables else [])
-                + self.lines(part.code),
+                "code": self.variables(part.variables) + self.lines(part.code),
                 "assumptions": self.prose(text) if (text := wording.assumptions(part)) else None,
                 "remarks": self.prose(" ".join(part.remarks)) if part.remarks else None,
                 "after": self.blocks(model.blocks_after(part)),
@@ -125,13 +124,12 @@ class _Preparer:
             "after": self.blocks(model.blocks_after(section) if section is part else []),
         }
 
-    def lines(self, code: Code, faint: bool = False) -> list[object]:
-        lines = self.lettering.lines(code, self.labels.get)
-        if faint:
-            return [
-                (line.hang, [("variable", "".join(run.text for run in line.runs), None)]) for line in lines
-            ]
-        return [(line.hang, line.runs) for line in lines]
+    def lines(self, code: Code) -> list[object]:
+        return [(line.hang, line.runs) for line in self.lettering.lines(code, self.labels.get)]
+
+    def variables(self, code: Code | None) -> list[object]:
+        lines = self.lettering.uncoloured(code) if code else []
+        return [(line.hang, [("variable", run.text, None) for run in line.runs]) for line in lines]
 
     def example(self, code: Code, depth: int) -> dict[str, object]:
         size, lines = self.lettering.example(code, self.labels.get, depth)

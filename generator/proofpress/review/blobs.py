@@ -2,7 +2,9 @@
 
 import bz2
 import functools
+import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
@@ -56,8 +58,10 @@ class Blobs:
     def put_list(self, values: Mapping[str, object]) -> list[str]:
         """In runs whose ends depend on names alone, so that one changed value changes one run."""
         runs: list[list[tuple[str, str]]] = [[]]
-        for name, value in values.items():
-            runs[-1].append((name, self.put(value)))
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            blobs = [*pool.map(self.put, values.values())]
+        for name, blob in zip(values, blobs, strict=True):
+            runs[-1].append((name, blob))
             if int(digest(name.encode())[:2], 16) % 32 == 0:
                 runs.append([])
         names = [self.put(run) for run in runs if run]
