@@ -1,27 +1,20 @@
 """Times Proofpress with its default settings, against doc-gen4 and XeLaTeX.
 
-python benchmarks/peers.py BATTERIES
-
-The peers are not run. Their recorded costs are scaled by a `lake build` of a copy of Batteries.
+A peer that is not run stands at its recorded cost, scaled by a `lake build` of a copy of Batteries.
 """
 
-import argparse
-import os
-import resource
 import shutil
-import statistics
-import subprocess
-import tempfile
-import time
+from functools import partial
 from pathlib import Path
 
-from timing import Cost, forget, measure
+from costs import Cost, bytes_in, forget, measure, median, run, within
 
-from proofpress.document.view import Settings
+from proofpress.document.compose import Composer
+from proofpress.document.scope import scope_of
+from proofpress.document.view import View
+from proofpress.graph.graph import Graph
 from proofpress.graph.query import quoted
-from proofpress.lean.toolchain import Toolchain
 from proofpress.operations.project import Project
-from proofpress.operations.publishing import Wanted, wanted_document
 from proofpress.publish.design import DEFAULT
 from proofpress.publish.typst_pdf import typst_pdf
 
@@ -34,92 +27,106 @@ LEAF = "Batteries/Data/UnionFind/Lemmas.lean"
 DEFINITIONS = ("Std.HashMap", "Std.TreeMap", "Std.HashSet", "Std.TreeSet")
 
 
-def row(title: str, cost: Cost, peer: float = 0) -> None:
-    against = f"{peer:.1f} | {peer / cost.cpu:.1f} times" if peer else " | "
-    peak = f"{cost.megabytes:,.0f}" if cost.megabytes else ""
-    print(f"| {title} | {cost.cpu:.2f} | {cost.wall:.2f} | {peak} | {against} |", flush=True)
-
-
-def median(costs: list[Cost]) -> Cost:
-    return Cost(*map(statistics.median, zip(*costs, strict=True)))
+def row(title: str, cost: Cost, peer: Cost | None = None, site: Path | None = None) -> None:
+    less = f"{peer.cpu / cost.cpu:.1f}×" + f"; {peer.wall / cost.wall:.1f}×" * bool(peer.wall) if peer else ""
+    size = f"{bytes_in(site) / 1e6:.1f}" if site else ""
+    print(f"| {title} | {cost} | {size} | {less} |", flush=True)
 
 
 def thrice(*arguments: str) -> Cost:
-    return median([measure(*arguments) for _ in range(3)])
+    return median(measure(*arguments) for _ in range(3))
 
 
-def lake_build(folder: Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(["lake", "build"], cwd=folder, check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+def graph_of(folder: Path, *roots: str) -> Graph:
+    return Project(folder, roots=roots).current().graph
 
 
-def size_of(site: Path) -> str:
-    return f"{sum(file.stat().st_size for file in site.rglob('*') if file.is_file()) / 1e6:.1f} MB"
+class Race:
+    def __init__(self, batteries: Path, doc_gen: Path | None, scratch: Path) -> None:
+        self.doc_gen, self.scratch = doc_gen, scratch
+        self.copy, self.empty = scratch / "batteries", scratch / "empty"
+        shutil.copytree(batteries, self.copy, ignore=shutil.ignore_patterns(".lake", "review", "_site"))
+        self.empty.mkdir()
+        self.scale = run(["lake", "build"], self.copy).cpu / LAKE_BUILD
 
-
-def batteries(folder: Path, scale: float) -> None:
-    build = "build", f"--project={folder}"
-    row("Batteries, cold", measure(*build), scale * DOC_GEN["Batteries"])
-    row(f"nothing changed ({size_of(folder / '_site')})", thrice(*build))
-    with (folder / LEAF).open("a") as leaf:
-        leaf.write("\ntheorem one_more : True := trivial\n")
-    lake_build(folder)
-    row("a theorem added to a leaf module", measure(*build))
-
-
-def std(folder: Path, scale: float) -> None:
-    place = f"--project={folder}", "--root=Std"
-    row("`Std`, cold", measure("build", *place), scale * DOC_GEN["Std"])
-    row(f"nothing changed ({size_of(folder / '_site')})", thrice("build", *place))
-    costs = []
-    for name in DEFINITIONS:
-        measure("approve", name, "--as=Sample", *place)
-        costs.append(measure("build", *place))
-    row("after the first opinion, which puts a status on every page", costs[0])
-    row("after one more", median(costs[1:]))
-    measure("target", DEFINITIONS[0], "--as=Sample", *place)
-    members = Project(folder, roots=["Std"]).current().graph.review_set(DEFINITIONS[0])
-    measure("approve", *members, "--as=Sample", *place)
-    for command in (["query", "tcb(Std.HashMap)"], ["status"], ["check"]):
-        row(f"`{command[0]}`", thrice(*command, *place))
-
-
-def papers(folder: Path, scale: float) -> None:
-    """From the model, in this process. Those with docstrings come first, then those with short names."""
-    project = Project(folder, roots=["Std"])
-    graph = project.current().graph
-    theorems = [name for name in graph.in_source_order(graph.own) if graph[name].kind == "theorem"]
-    theorems.sort(key=lambda name: (not graph[name].doc, len(name)))
-    for count, peer in XELATEX.items():
-        wanted = Wanted(scope=f"decl({', '.join(map(quoted, theorems[:count]))})")
-        document = wanted_document(project, Settings(), wanted)
-        start = time.process_time(), time.perf_counter()
-        typst_pdf(document, DEFAULT)
-        cost = Cost(time.process_time() - start[0], time.perf_counter() - start[1], 0)
-        row(f"a PDF of {count:,} theorems", cost, scale * peer)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("batteries", type=Path)
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        copy, empty = scratch / "batteries", scratch / "empty"
-        shutil.copytree(parser.parse_args().batteries, copy, ignore=shutil.ignore_patterns(".lake", "review"))
-        empty.mkdir()
-        os.environ["PROOFPRESS_CACHE"] = str(scratch / "cache")
-        Toolchain.find(copy).program("Reader")
-        scale = lake_build(copy) / LAKE_BUILD
-        print(f"`lake build` took {scale * LAKE_BUILD:.0f} CPU s.\n")
-        print("| Work | CPU s | Wall s | Peak MB | Peer, CPU s | Less by |\n|---|--:|--:|--:|--:|--:|")
+    def run(self) -> None:
+        print(f"`lake build` took {self.scale * LAKE_BUILD:.0f} CPU s.\n")
+        print("| Work | CPU s | Wall s | Peak MB | Site MB | Less CPU; wall |\n|---|--:|--:|--:|--:|--:|")
         row("`--help`", thrice("--help"))
-        batteries(copy, scale)
-        forget(scratch / "cache", "readings", "fonts")
-        std(empty, scale)
-        papers(empty, scale)
+        for part in (self.batteries, self.std, self.papers, self.std_time, self.toolchain):
+            part()
 
+    def peer(self, library: str) -> Cost:
+        if not self.doc_gen:
+            row(f"doc-gen4 on {library}, as recorded", cost := Cost(self.scale * DOC_GEN[library], 0))
+            return cost
+        output, command = self.scratch / f"doc-gen4-{library}", ["lake", "env", self.doc_gen]
+        output.mkdir()
+        run([*command, "bibPrepass", "--build", output, "--none"], self.copy)
+        analysis = run([*command, "genCore", "--build", output, library, "docs.db"], self.copy)
+        cost = analysis.then(run([*command, "fromDb", "--build", output, output / "docs.db"], self.copy))
+        row(f"doc-gen4 on {library}", cost, site=output / "doc")
+        return cost
 
-if __name__ == "__main__":
-    main()
+    def batteries(self) -> None:
+        build, peer = ("build", f"--project={self.copy}"), self.peer("Batteries")
+        forget()
+        row("`build` of Batteries, cold", measure(*build), peer, self.copy / "_site")
+        row("again, with nothing changed", thrice(*build))
+        with (self.copy / LEAF).open("a") as leaf:
+            leaf.write("\ntheorem one_more (n : Nat) : n + 0 = n := rfl\n")
+        run(["lake", "build"], self.copy)
+        row("after a theorem is added to a leaf module", measure(*build))
+
+    def std(self) -> None:
+        place, peer = (f"--project={self.empty}", "--root=Std"), self.peer("Std")
+        forget()
+        cold, graph = measure("build", *place), graph_of(self.empty, "Std")
+        row(f"`build` of `Std` ({len(graph.read):,} declarations), cold", cold, peer, self.empty / "_site")
+        forget("builds", "contents", "pages", "fonts", "sites")
+        shutil.rmtree(self.empty / "_site")
+        row("the part of that after Lean", measure("build", *place))
+        row("again, with nothing changed", thrice("build", *place))
+        costs = []
+        for name in DEFINITIONS:
+            measure("approve", name, "--as=Sample", *place)
+            costs.append(measure("build", *place))
+        row("after the first opinion", costs[0])
+        row("after one more", median(costs[1:]))
+        measure("target", DEFINITIONS[0], "--as=Sample", *place)
+        measure("approve", *graph.review_set(DEFINITIONS[0]), "--as=Sample", *place)
+        for command in (["query", "tcb(Std.HashMap)"], ["status"], ["check"]):
+            row(f"`{command[0]}`", thrice(*command, *place))
+        shutil.rmtree(self.empty / "review")
+
+    def xelatex(self, count: int) -> Cost:
+        """Between those that were recorded, along a line."""
+        low, high = (50, 500) if count <= 500 else (500, 2_000)
+        return Cost(
+            self.scale * (XELATEX[low] + (XELATEX[high] - XELATEX[low]) * (count - low) / (high - low)), 0
+        )
+
+    def papers(self) -> None:
+        """As XeLaTeX's were: with docstrings, evenly drawn, and all in the contents."""
+        graph = graph_of(self.empty, "Std")
+        names = [name for name in graph.in_source_order(graph.own) if graph[name].doc]
+        for count in XELATEX:
+            chosen = names[:: len(names) // count][:count]
+            scope = scope_of(graph, "", View(scope=f"decl({', '.join(map(quoted, chosen))})"))
+            document = Composer(graph).view_document(scope)
+            cost = within(partial(typst_pdf, document, DEFAULT))
+            row(f"a PDF of {len(chosen):,} declarations, from the model", cost, self.xelatex(count))
+
+    def std_time(self) -> None:
+        peer = self.xelatex(len(graph_of(self.empty, "Std.Time").own))
+        export = "export", f"--project={self.empty}", "--root=Std.Time", "-o", str(self.scratch / "time.pdf")
+        row("`export` of `Std.Time`, in which Lean finds the proofs", measure(*export), peer)
+        forget("pdfs")
+        row("with the proofs cached too", measure(*export), peer)
+
+    def toolchain(self) -> None:
+        roots, site = ("Init", "Std", "Lean"), self.scratch / "toolchain"
+        forget()
+        cost = measure("build", f"--project={self.empty}", *(f"--root={each}" for each in roots), "-o", site)
+        count = len(graph_of(self.empty, *roots).read)
+        row(f"`build` of `Init`, `Std` and `Lean` ({count:,}), cold", cost, site=site)

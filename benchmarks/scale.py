@@ -1,100 +1,100 @@
-"""Times generated projects and reviews, each at two sizes, with no Lean.
+"""Times generated projects and reviews, each at two sizes.
 
-python benchmarks/scale.py [--declarations N] [--records N]
+What Lean would have read is put into the cache, so each starts where Lean leaves off.
 """
 
-import argparse
 import os
 import random
-import resource
+import shutil
 import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 
+from costs import bytes_in, forget, run
+
+from proofpress.base import cache
 from proofpress.base.digest import digest_of
-from proofpress.cli.main import collect_seldom
-from proofpress.document.view import Settings
+from proofpress.cli.main import main
 from proofpress.graph import model
-from proofpress.graph.library import KeptLibrary
-from proofpress.graph.model import Build, Declaration, Module
 from proofpress.graph.records import Judged, Opinion, Record, TargetMark
-from proofpress.graph.standing import Trust
-from proofpress.lean.assembled import load_modules, store_modules
-from proofpress.operations.building import build_site
-from proofpress.operations.project import Loaded, Project
-from proofpress.operations.reviewing import status
+from proofpress.lean.readings import Declared, Reading, Target
+from proofpress.lean.workspace import Reply, Source, Workspace
+from proofpress.operations import project
 from proofpress.review.logs import sealed
 
+ROOT = "Generated"
 PER_MODULE = 50
-Uses = Callable[[int], dict[str, int]]
+Uses = Callable[[int], dict[int, int]]
 
 
 def name_of(number: int) -> str:
-    return sys.intern(f"Area{number // 5000}.Topic{number // PER_MODULE}.some_statement_{number}")
+    return f"Area{number // 5000}.Topic{number // PER_MODULE}.some_statement_{number}"
 
 
-def is_definition(number: int) -> bool:
-    return number % 5 == 0
+def module_of(number: int) -> str:
+    return f"{ROOT}.Part{number // PER_MODULE}"
 
 
-def dense(number: int) -> dict[str, int]:
+def kind_of(number: int) -> str:
+    return "theorem" if number % 5 else "def"
+
+
+def dense(number: int) -> dict[int, int]:
     """A hundred, most of them early ones. A statement rests on definitions of the first few thousand."""
     chance = random.Random(number)
-    uses = {name_of(int(number * chance.random() ** 3)): model.PROOF for _ in range(min(number, 100))}
+    uses = {int(number * chance.random() ** 3): model.PROOF for _ in range(min(number, 100))}
     meant = (int(min(number, 5000) * chance.random() ** 3) // 5 * 5 for _ in range(min(number, 10)))
-    return uses | dict.fromkeys(map(name_of, meant), model.STATEMENT)
+    return uses | dict.fromkeys(meant, model.STATEMENT)
 
 
-def chained(number: int) -> dict[str, int]:
-    return {name_of(number - 1): model.STATEMENT} if number else {}
+def chained(number: int) -> dict[int, int]:
+    return {number - 1: model.STATEMENT} if number else {}
 
 
-def module_of(start: int, uses: Uses) -> Module:
-    name, text, declarations = f"Generated.Part{start // PER_MODULE}", "", []
+def reading_of(start: int, uses: Uses) -> Reading:
+    text, declarations, index = "", [], dict[int, int]()
     for number in range(start, start + PER_MODULE):
-        kind = "def" if is_definition(number) else "theorem"
+        kind, used = kind_of(number), uses(number)
         statement = (
             f"{name_of(number)} {{α : Type}} [Ring α] (a b : α) (h : a < b) : a * b + {number} ≤ b * b"
         )
-        source = f"{kind} {statement} := h\n"
-        span = len(text), len(text := text + source) - 1
+        span = len(text), len(text := f"{text}{kind} {statement} := h\n") - 1
+        empty = dict.fromkeys(["decreasing", "context", "names", "gaps", "auto_bound", "shadows"], ())
         declarations.append(
-            Declaration(
-                name=name_of(number),
+            Declared(
+                target=index.setdefault(number, len(index)),
                 kind=kind,
-                module=name,
                 flags=("proof",) * (kind == "theorem"),
                 statement=statement,
-                doc="What it says, in a *sentence* or two." if is_definition(number) else None,
+                doc="What it says, in a *sentence* or two." if kind == "def" else None,
                 line=number - start + 1,
                 span=span,
                 value=(span[1] - 4, span[1]),
-                uses=uses(number),
+                used=tuple(index.setdefault(each, len(index)) for each in used),
+                sites=tuple(used.values()),
                 shape=digest_of(number),
+                **empty,  # type: ignore[arg-type]
+                **{"elaborated": None, "namespace": "", "unwritten": 0, "about": None},  # type: ignore[arg-type]
+                takeovers=(),
+                lenders=(),
             )
         )
-    return Module(name=name, origin="project", declarations=declarations, text=text, file=f"{name}.lean")
+    targets = [Target(module_of(each), name_of(each), name_of(each), kind_of(each), ()) for each in index]
+    return Reading(targets, declarations, [], [], False, text)
 
 
-class Generated(Project):
-    """Its modules come from the cache, as those of a project that was read before."""
+class Generated(Workspace):
+    def _is_in_toolchain(self, module: str) -> bool:
+        return True
 
-    def compiled(self, trust: Trust | None = None) -> Loaded:
-        digests, modules = load_modules("generated") or ([], [])
-        build = Build(
-            id=model.build_id(digests, ""),
-            project="Generated",
-            roots=["Generated"],
-            modules=modules,
-            digests=digests,
-            toolchain="none",
-        )
-        return Loaded(self.bound(build, KeptLibrary()), lambda _: {}, lambda _: {})
+    def _ask_lake(self, folder: Path | None, roots: Sequence[str]) -> Reply:
+        parts = [*map(module_of, range(0, int(self.folder.name), PER_MODULE))]
+        sources = [Source(name, f"{name}.lean") for name in parts] + [
+            Source(ROOT, f"{ROOT}.lean", None, parts)
+        ]
+        return Reply("none", "", [], [ROOT], [], sources)
 
 
 def records_of(declarations: int, targets: int, opinions: int) -> Iterator[Record]:
@@ -111,60 +111,48 @@ def records_of(declarations: int, targets: int, opinions: int) -> Iterator[Recor
         yield Opinion(at=at, verdict="approve", recipe=model.RECIPE, judged=judged, **fields)  # type: ignore[arg-type]
 
 
-def prepare(folder: Path, declarations: int, uses: Uses, targets: int, opinions: int) -> None:
-    modules = [module_of(start, uses) for start in range(0, declarations, PER_MODULE)]
-    store_modules("generated", [*map(digest_of, modules)], modules)
+def store(uses: Uses, start: int, key: str) -> None:
+    cache.store("readings", key, reading_of(start, uses))
+
+
+def prepared(scratch: Path, size: int, uses: Uses, targets: int = 0, opinions: int = 0) -> Path:
+    folder = scratch / str(size)
+    shutil.rmtree(folder, ignore_errors=True)
     (folder / "review/log").mkdir(parents=True)
+    forget()
+    workspace, starts = Generated(folder, [ROOT]), range(0, size, PER_MODULE)
+    cache.store("readings", workspace.key(ROOT), Reading([], [], [], [], False))
+    with ProcessPoolExecutor(os.cpu_count()) as pool:
+        [*pool.map(partial(store, uses), starts, [workspace.key(module_of(each)) for each in starts])]
     with (folder / "review/log/sample-000000000000.jsonl").open("wb") as log:
-        log.writelines(sealed(each)[1] for each in records_of(declarations, targets, opinions))
+        log.writelines(sealed(each)[1] for each in records_of(size, targets, opinions))
+    return folder
 
 
-def site(folder: Path) -> None:
-    build_site(Generated(folder), folder / "site", Settings())
+def row(title: str, command: str, folder: Path) -> None:
+    cost = run([sys.executable, __file__, command, f"--project={folder}", f"--root={ROOT}"])
+    size = f"{bytes_in(folder / '_site') / 1e6:,.0f}" if command == "build" else ""
+    print(f"| {title} | {cost} | {size} |", flush=True)
 
 
-def statuses(folder: Path) -> None:
-    found = status(Generated(folder))
-    assert found.targets and not found.damage, found.damage[:1]
-
-
-def timed(work: Callable[[], None]) -> str:
-    collect_seldom()
-    start = time.perf_counter()
-    work()
-    usages = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
-    cpu, peak = sum(each.ru_utime + each.ru_stime for each in usages), max(each.ru_maxrss for each in usages)
-    return f"{cpu:.1f} | {time.perf_counter() - start:.1f} | {peak / 1024:,.0f}"
-
-
-def row(title: str, work: Callable[[Path], None], size: int, uses: Uses, targets: int, opinions: int) -> None:
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as afresh,
-    ):
-        folder = Path(scratch)
-        os.environ["PROOFPRESS_CACHE"] = str(folder / "cache")
-        afresh.submit(prepare, folder, size, uses, targets, opinions).result()
-        cost = afresh.submit(timed, partial(work, folder)).result()
-        weight = sum(file.stat().st_size for file in folder.glob("site/**/*") if file.is_file())
-        print(f"| {title} | {cost} | {f'{weight / 1e6:,.0f}' if weight else ''} |", flush=True)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--declarations", type=int, default=400_000)
-    parser.add_argument("--records", type=int, default=1_000_000)
-    given = parser.parse_args()
+def run_all(scratch: Path, declarations: int, records: int) -> None:
     print("| Work | CPU s | Wall s | Peak MB | Site MB |\n|---|--:|--:|--:|--:|")
     for count in (5_000, 50_000):
-        row(f"`status`, a chain {count:,} deep", statuses, count, chained, 1, 0)
+        row(f"`status`, a chain {count:,} deep", "status", prepared(scratch, count, chained, 1))
     for count in (20, 200):
-        row(f"`status`, {count} targets", statuses, 10_000, dense, count, 0)
-    for count in (given.records // 10, given.records):
-        row(f"`status`, {count:,} opinions", statuses, 10_000, dense, 1, count)
-    for count in (given.declarations // 10, given.declarations):
-        row(f"`build`, {count:,} declarations", site, count, dense, 0, 0)
+        row(f"`status`, {count} targets", "status", folder := prepared(scratch, 10_000, dense, count))
+        row("`build`, with their reports", "build", folder)
+    for count in (records // 10, records):
+        row(f"`status`, {count:,} opinions", "status", prepared(scratch, 10_000, dense, 1, count))
+    for count in (declarations // 10, declarations):
+        row(f"`build`, {count:,} declarations", "build", folder := prepared(scratch, count, dense))
+        row("again, with nothing changed", "build", folder)
+        row("`status`", "status", folder)
+        shutil.rmtree(folder)
 
 
 if __name__ == "__main__":
+    # The command line, on a generated project.
+    project.Workspace = Generated  # type: ignore[attr-defined]
+    project.plain_forms = lambda *_: {}  # type: ignore[attr-defined]
     main()

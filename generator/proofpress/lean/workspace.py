@@ -39,7 +39,7 @@ class Source(msgspec.Struct):
     state: str = "fresh"
 
 
-class _Reply(msgspec.Struct):
+class Reply(msgspec.Struct):
     version: str
     githash: str
     packages: list[tuple[str, str]]
@@ -114,7 +114,7 @@ class Workspace:
     def _unbuilt(self, files: list[str], targets: Sequence[str] = ()) -> NoLeanError:
         return NoLeanError(f"The project is not built:{some_of(files)}\n{_remedy(targets)}", targets)
 
-    def _ask_lake(self, folder: Path | None, roots: Sequence[str]) -> _Reply:
+    def _ask_lake(self, folder: Path | None, roots: Sequence[str]) -> Reply:
         program = self.toolchain.program("Workspace")
         question = {
             "directory": folder and str(folder),
@@ -132,7 +132,7 @@ class Workspace:
                 raise InputError(
                     f"Lake cannot read this project:\n{result.stderr.strip()}\nRun `lake build`."
                 )
-            return msgspec.json.decode(reply.read_bytes(), type=_Reply)
+            return msgspec.json.decode(reply.read_bytes(), type=Reply)
 
     def _refuse_if_stale(self, targets: list[str]) -> None:
         """`targets` are what `lake build` may have to be given."""
