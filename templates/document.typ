@@ -17,10 +17,11 @@
 
 // A long word comes in pieces, between which a line may break.
 #let words(pieces) = if pieces.len() == 1 { pieces.first() } else { pieces.map(text).join(box()) }
-#let mono = text.with(font: "JuliaMono", features: (calt: 0), hyphenate: false, style: "normal", weight: "regular")
+// As one script, a line with Greek letters is shaped in one go.
+#let mono = text.with(font: "JuliaMono", features: (calt: 0), kerning: false, script: "latn", hyphenate: false, style: "normal", weight: "regular")
 
 #set document(title: data.title.join(), author: if data.author == "" { () } else { data.author }, date: none)
-#set text(font: ("Libertinus Serif", "JuliaMono"), fallback: false, size: body-size, fill: ink, lang: "en")
+#set text(font: ("Libertinus Serif", "JuliaMono"), fallback: false, size: body-size, fill: ink, lang: "en", cjk-latin-spacing: none)
 #set par(justify: true, leading: 0.6em, spacing: 0.75em, justification-limits: (tracking: (min: -0.01em, max: 0.02em)))
 #show math.equation: set text(font: ("New Computer Modern Math", "JuliaMono"))
 #set list(indent: 0.6em)
@@ -143,13 +144,15 @@
 }
 
 #let entry(part) = {
-  block(sticky: true, above: 1.55em, below: 0.7em, {
+  block(sticky: true, width: 100%, above: 1.55em, below: 0.7em, {
     set par(justify: false)
     set text(hyphenate: false)
     let title = [#strong(part.caption)#"\u{2002}"#mono(size: 0.85em, words(part.name))]
-    grid(columns: (1fr, auto), column-gutter: 1.5em, align: (left, right),
-      [#heading(level: part.level, title)#label(part.label)],
-      pad(top: 0.16em, text(size: 0.75em, fill: faint, words(part.location))))
+    let head = [#heading(level: part.level, title)#label(part.label)]
+    let location = text(size: 0.75em, fill: faint, words(part.location))
+    // A grid is far slower.
+    if part.one-line { head; place(top + right, dy: 0.16em, location) }
+    else { grid(columns: (1fr, auto), column-gutter: 1.5em, align: (left, right), head, pad(top: 0.16em, location)) }
   })
   if part.doc != () { block(sticky: part.short-doc, spacing: 0.7em, width: 100%, prose(part.doc)) }
   listing(part.code, shaded: true, sticky: part.code.len() <= 8 and (part.assumptions, part.remarks) != (none, none))

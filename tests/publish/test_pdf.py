@@ -112,6 +112,15 @@ def test_a_diagram_in_a_docstring_is_made_smaller_and_not_wrapped(engine):
     assert pdf.right_edge() <= (210 - 22) * POINTS_PER_MM + 3
 
 
+def test_no_name_runs_into_its_location(engine):
+    names = [f"name_{'x' * length}" for length in range(0, 90, 6)]
+    graph = graph_of(*(declared(name, statement=f"{name} : Nat") for name in names))
+    graph.build.modules[0].file = "Some/Module/With/MANY/WORDS.lean"
+    pdf = typeset(document_of(graph), engine)
+    assert pdf.text.count("WORDS.lean") == len(names)
+    assert not pdf.overlaps()
+
+
 def test_the_settings_are_obeyed(engine):
     graph = graph_of(declared("subject", statement="subject : " + "Nat → " * 60 + "Nat"))
     settings = Settings(paper="letter", margin=40, font_size=12, code_size=12, contents=False)

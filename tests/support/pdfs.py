@@ -3,6 +3,7 @@
 import io
 import re
 import subprocess
+from itertools import combinations
 
 import pypdf
 
@@ -27,6 +28,19 @@ class Pdf(pypdf.PdfReader):
     def right_edge(self):
         """Of the text, in points."""
         return max(map(float, re.findall(rb'xMax="([0-9.]+)"', _poppler(self.data, "-bbox"))))
+
+    def overlaps(self):
+        """The pairs of words that are printed over each other."""
+        found = []
+        for page in _poppler(self.data, "-bbox").decode().split("<page"):
+            words = re.findall(r'xMin="(.+)" yMin="(.+)" xMax="(.+)" yMax="(.+)">(.+)</word>', page)
+            boxes = [(*map(float, box), word) for *box, word in words]
+            found += [
+                (a[4], b[4])
+                for a, b in combinations(boxes, 2)
+                if min(a[2], b[2]) - max(a[0], b[0]) > 1 and min(a[3], b[3]) - max(a[1], b[1]) > 5
+            ]
+        return found
 
     def bookmarks(self, items=None):
         for item in self.outline if items is None else items:

@@ -150,14 +150,14 @@ def breakable(text: str) -> list[str]:
     return [*pieces, text[start:]]
 
 
-def _room(paper: Settings, depth: int) -> float:
+def room(paper: Settings, depth: int) -> float:
     """In points."""
     width = (PAPER_WIDTHS[paper.paper] - 2 * paper.margin) * _POINTS_PER_MM
     return width - depth * NESTING_INDENT * paper.font_size
 
 
 def columns(paper: Settings, depth: int) -> int:
-    return max(4 * HANG, int((_room(paper, depth) - 2 * CODE_INSET) / (_MONO_ADVANCE * paper.code_size)))
+    return max(4 * HANG, int((room(paper, depth) - 2 * CODE_INSET) / (_MONO_ADVANCE * paper.code_size)))
 
 
 def fitted(table: Table, paper: Settings, depth: int) -> TableFit:
@@ -172,12 +172,12 @@ def fitted(table: Table, paper: Settings, depth: int) -> TableFit:
     texts = [[line for cell in cells for line in lines(cell)] for cells in zip(*table.rows, strict=True)]
     most = [width(column) for column in texts]
     least = [width(" ".join(breakable(" ".join(column))).split()) for column in texts]
-    room = _room(paper, depth) / paper.font_size
-    if sum(most) <= room:
+    free = room(paper, depth) / paper.font_size
+    if sum(most) <= free:
         return TableFit(1.0, None)
-    if sum(least) >= room:
-        return TableFit(room / sum(least), least)
-    spare = (room - sum(least)) / (sum(most) - sum(least))
+    if sum(least) >= free:
+        return TableFit(free / sum(least), least)
+    spare = (free - sum(least)) / (sum(most) - sum(least))
     return TableFit(1.0, [low + spare * (high - low) for low, high in zip(least, most, strict=True)])
 
 

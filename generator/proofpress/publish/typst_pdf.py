@@ -10,7 +10,7 @@ from proofpress.document.model import Block, Code, Document, Entry, Inline, Note
 from proofpress.publish import fonts, wording
 from proofpress.publish.design import Design
 from proofpress.publish.formulas import formulas_of
-from proofpress.publish.lettering import FIELD_DEPTH, Lettering, breakable, fitted
+from proofpress.publish.lettering import FIELD_DEPTH, Lettering, breakable, fitted, room
 from proofpress.publish.shelf import Shelf
 from proofpress.publish.typesetter import TypesettingError, typeset
 
@@ -98,12 +98,10 @@ class _Preparer:
     def part(self, level: int, part: Part) -> dict[str, object]:
         if isinstance(part, Entry):
             return {
+                **self.heading(part),
                 "t": "entry",
                 "level": level + 1,
                 "label": self.labels[part.id],
-                "caption": wording.caption(part),
-                "name": self.mono(wording.shown_name(part)),
-                "location": self.prose(part.location),
                 "doc": self.blocks(part.doc or []),
                 "short-doc": len(part.doc or []) <= 2,
                 "code": self.variables(part.variables) + self.lines(part.code),
@@ -122,6 +120,19 @@ class _Preparer:
             "number": section.number,
             "title": self.prose(section.title),
             "after": self.blocks(model.blocks_after(section) if section is part else []),
+        }
+
+    def heading(self, entry: Entry) -> dict[str, object]:
+        caption, settings = wording.caption(entry), self.document.settings
+        name, location = self.lettering.mono(wording.shown_name(entry)), self.lettering.prose(entry.location)
+        ems = 0.6 * len(caption) + 0.51 * len(name) + 0.45 * len(location) + 2
+        if location.isascii() and ems * settings.font_size <= room(settings, 0):
+            return {"caption": caption, "name": [name], "location": [location], "one-line": True}
+        return {
+            "caption": caption,
+            "name": breakable(name),
+            "location": breakable(location),
+            "one-line": False,
         }
 
     def lines(self, code: Code) -> list[object]:
