@@ -140,8 +140,9 @@ def run_all(scratch: Path, declarations: int, records: int) -> None:
     for count in (5_000, 50_000):
         row(f"`status`, a chain {count:,} deep", "status", prepared(scratch, count, chained, 1))
     for count in (20, 200):
-        row(f"`status`, {count} targets", "status", folder := prepared(scratch, 10_000, dense, count))
-        row("`build`, with their reports", "build", folder)
+        row(f"`status`, {count} targets among 10,000", "status", prepared(scratch, 10_000, dense, count))
+    for count in (20, 200):
+        row(f"`build`, {count} reports among 500", "build", prepared(scratch, 500, dense, count))
     for count in (records // 10, records):
         row(f"`status`, {count:,} opinions", "status", prepared(scratch, 10_000, dense, 1, count))
     for count in (declarations // 10, declarations):

@@ -16,9 +16,9 @@ async function describe(link) {
   const module = here || Object.keys(modules).find((name) => new URL(modules[name][0], root).pathname === address.pathname);
   if (!module) return null;
   const [names, texts] = await Promise.all([part(`names-${modules[module][1]}`), part(`texts-${modules[module][2]}`)]);
-  const index = names[module].findIndex(([name]) => anchorOf(name) === anchor);
+  const named = whole(names[module]), index = named.findIndex(([name]) => anchorOf(name) === anchor);
   if (index < 0) return null;
-  const [name, kind, status = STATUS_IF_NONE] = names[module][index], [statement, doc, formulas] = textsOf(texts[module])[index];
+  const [name, kind, status = STATUS_IF_NONE] = named[index], [statement, doc, formulas] = whole(texts[module])[index];
   return [
     element("pre", {}, kind === "notation" ? statement : `${kind} ${name}${statement}`),
     ...(doc ? [element("p", {}, ...prose(doc.split(/\n\s*\n/)[0], formulas))] : []),

@@ -15,10 +15,10 @@ function part(name) {
   return parts.get(name);
 }
 
-// Each statement starts with some characters of the one before.
-function textsOf(rows) {
-  let statement = "";
-  return rows.map(([shared, rest, doc = "", formulas]) => [statement = [...statement].slice(0, shared).join("") + rest, doc, formulas]);
+// In the files of names and of texts, each row starts with some characters of the one before.
+function whole(rows) {
+  let text = "";
+  return rows.map(([shared, own, ...rest]) => [text = [...text].slice(0, shared).join("") + own, ...rest]);
 }
 
 function element(tag, properties = {}, ...children) {

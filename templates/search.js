@@ -15,7 +15,7 @@ async function loadAll(kind, position, accept) {
   const files = new Set(Object.values(modules).map((module) => module[position]));
   pending += files.size;
   await Promise.all([...files].map(async (file) => {
-    for (const [module, rows] of Object.entries(await part(`${kind}-${file}`))) accept(module, rows, modules[module][0]);
+    for (const [module, rows] of Object.entries(await part(`${kind}-${file}`))) accept(module, whole(rows), modules[module][0]);
     pending -= 1;
     soon();
   }));
@@ -24,7 +24,7 @@ async function loadAll(kind, position, accept) {
 const loadNames = () => loadAll("names", 1, (module, rows, page) => byModule.set(module, rows.map(([name, kind, status = STATUS_IF_NONE]) =>
   ({ name, kind, status, page, lower: name.toLowerCase(), haystack: name.toLowerCase() }))));
 
-const loadTexts = () => loadAll("texts", 2, (module, rows) => textsOf(rows).forEach(([statement, doc, formulas], index) => {
+const loadTexts = () => loadAll("texts", 2, (module, rows) => rows.forEach(([statement, doc = "", formulas], index) => {
   const entry = byModule.get(module)[index];
   Object.assign(entry, { statement, doc, formulas, haystack: `${entry.lower}\n${statement}\n${doc}`.toLowerCase() });
 }));

@@ -122,7 +122,8 @@ class Graph:
 
     def meaning_first(self, name: str) -> list[str]:
         """Its references: what it means comes before what proves it."""
-        return [*dict.fromkeys([*self.references(name, MEANING), *self[name].uses])]
+        uses = self[name].uses
+        return self.references(name, MEANING) + [used for used, where in uses.items() if not where & MEANING]
 
     @cached_property
     def users(self) -> dict[str, list[str]]:

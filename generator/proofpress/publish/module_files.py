@@ -39,7 +39,7 @@ class Modules:
         self.pages, self.composer, self.graph = pages, pages.composer, pages.composer.graph
         self.index = Index(self.composer, pages.modules)
         # What is withheld depends on more than a key could hold.
-        self._keys = {} if self.composer.anonymiser else ModuleKeys(pages).keys()
+        self._keys = {} if self.composer.anonymiser else ModuleKeys(pages, self.index).keys()
         self._contents = functools.lru_cache(1)(self._contents_of)
 
     def made(self) -> dict[str, ModuleFiles]:
@@ -82,7 +82,7 @@ class Modules:
         twin, listing = path.removesuffix(".html") + ".md", declarations_path(PurePosixPath(path).stem)
         values = {"module": self.graph.modules[name], "downloads": {"md": twin}}
         rendered = self.pages.rendered(path, "module.html", document, **values)
-        contents = rendered.files | {twin: module_markdown(document).encode()}
+        contents = rendered.files | self.index.links(name) | {twin: module_markdown(document).encode()}
         contents[listing] = Api(self.composer).declarations(name, listing)
         return ModuleFiles(
             hashes={path: digest(data) for path, data in contents.items()},

@@ -10,11 +10,13 @@ from proofpress.base import cache
 from proofpress.base.digest import digest_of
 from proofpress.document.entries import most_neighbours
 from proofpress.graph.model import Module
+from proofpress.publish.index import Index
 from proofpress.publish.pages import Pages
 
 
 class ModuleKeys:
-    def __init__(self, pages: Pages) -> None:
+    def __init__(self, pages: Pages, index: Index) -> None:
+        self.index = index
         self.pages, self.composer, self.graph = pages, pages.composer, pages.composer.graph
 
     def keys(self) -> dict[str, str]:
@@ -41,7 +43,12 @@ class ModuleKeys:
     def _of_build(self) -> dict[str, str]:
         """Each module, and the place of all that it uses, is used by, or may name in a docstring."""
         graph, paths = self.graph, self.pages.modules
-        places = {name: place for each in graph.build.modules for name, place in self._places_in(each)}
+        places = {
+            name: _mark(
+                [name, each.module, graph.origin(name), paths.get(each.module), self.index.places.get(name)]
+            )
+            for name, each in graph.declarations.items()
+        }
         # Of what has no page, a text shows only the name and the module that it has itself.
         paged = {name: places[name] for name in graph.read | graph.own}
         by_word = defaultdict(list)
@@ -54,7 +61,8 @@ class ModuleKeys:
             docs = [*(text for _, text in module.docs), *(each.doc or "" for each in module.declarations)]
             words = sorted({"", *_words(" ".join(docs))}.intersection(namesakes))
             return digest_of(
-                (content, renamed, [paths.get(name) for name in (module.name, *module.imports)]),
+                (content, renamed, self.index.numbers[module.name]),
+                ([paths.get(name) for name in (module.name, *module.imports)]),
                 "".join(map(places.__getitem__, chain.from_iterable(e.uses for e in module.declarations))),
                 ["".join(map(places.__getitem__, graph.users[each.name])) for each in module.declarations],
                 [paged.get(name) for _, name in module.mentions],
@@ -63,13 +71,6 @@ class ModuleKeys:
 
         modules = zip(graph.build.modules, graph.build.digests, strict=True)
         return {module.name: of(module, content) for module, content in modules if module.name in paths}
-
-    def _places_in(self, module: Module) -> Iterable[tuple[str, str]]:
-        """The index names what is read by its position."""
-        home, position = (module.name, module.origin, self.pages.modules.get(module.name)), 0
-        for each in module.declarations:
-            position += each.is_read
-            yield each.name, _mark([each.name, home, each.is_read and position])
 
 
 def _words(text: str) -> list[str]:
