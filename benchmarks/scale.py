@@ -3,6 +3,7 @@
 What Lean would have read is put into the cache, so each starts where Lean leaves off.
 """
 
+import functools
 import os
 import random
 import shutil
@@ -41,12 +42,19 @@ def kind_of(number: int) -> str:
     return "theorem" if number % 5 else "def"
 
 
+@functools.lru_cache(1)
+def known_to(start: int) -> tuple[list[int], list[int]]:
+    """What a module draws on, mostly early declarations. As in `Std`, it uses each about six times."""
+    chance = random.Random(start)
+    lemmas = {int(start * chance.random() ** 3) for _ in range(750 * bool(start))}
+    definitions = {int(min(start, 5000) * chance.random() ** 3) // 5 * 5 for _ in range(75 * bool(start))}
+    return sorted(lemmas), sorted(definitions)
+
+
 def dense(number: int) -> dict[int, int]:
-    """A hundred, most of them early ones. A statement rests on definitions of the first few thousand."""
-    chance = random.Random(number)
-    uses = {int(number * chance.random() ** 3): model.PROOF for _ in range(min(number, 100))}
-    meant = (int(min(number, 5000) * chance.random() ** 3) // 5 * 5 for _ in range(min(number, 10)))
-    return uses | dict.fromkeys(meant, model.STATEMENT)
+    chance, (lemmas, definitions) = random.Random(number), known_to(number - number % PER_MODULE)
+    uses = dict.fromkeys(chance.sample(lemmas, min(90, len(lemmas))), model.PROOF)
+    return uses | dict.fromkeys(chance.sample(definitions, min(10, len(definitions))), model.STATEMENT)
 
 
 def chained(number: int) -> dict[int, int]:

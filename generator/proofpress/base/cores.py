@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,8 +20,8 @@ _inherited: Callable[[Any], Any]
 @contextmanager
 def spread(work: Callable[[T], R], items: Sequence[T], is_worth_it: bool) -> Iterator[Iterator[R]]:
     """The results, in order. Forks share this process's memory, so only items and results are copied."""
-    count = min(_MOST, len(items), _cores_to_fork_for())
-    if count < 2 or not is_worth_it:
+    count = min(_MOST, len(items), _cores_to_fork_for()) if is_worth_it else 1
+    if count < 2:
         yield map(work, items)
         return
     from concurrent.futures import ProcessPoolExecutor
@@ -37,7 +38,12 @@ def _cores_to_fork_for() -> int:
     """A fork would wait for ever on the threads that it lacks, such as Typst's. Only Linux lists those."""
     if sys.platform != "linux":
         return 1
-    return len(os.sched_getaffinity(0)) if len([*Path("/proc/self/task").glob("*")]) == 1 else 1
+    # One that was just joined is listed a moment longer.
+    for _ in range(25):
+        if len([*Path("/proc/self/task").glob("*")]) == 1:
+            return len(os.sched_getaffinity(0))
+        time.sleep(0.002)
+    return 1
 
 
 def _begin(work: Callable[[Any], Any]) -> None:

@@ -1,5 +1,6 @@
 """Puts the readings of modules together into the modules of one Build."""
 
+import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -79,7 +80,8 @@ class Assembly:
         self.source = readings
         self.workspace = readings.workspace
         self.trust = trust
-        self.is_read: dict[str, bool] = {}
+        self.origin = functools.cache(self.workspace.origin)
+        self.reads = functools.cache(self._reads)
         self.nodes: dict[Key, _Node] = {}
         self.readings: dict[str, Reading] = {}
         self.targets: dict[str, list[_Node]] = {}
@@ -100,11 +102,8 @@ class Assembly:
         owners = self.owners()
         return [self.module(name, members[name], owners) for name in ordered]
 
-    def reads(self, module: str) -> bool:
-        if module not in self.is_read:
-            origin = self.workspace.origin(module)
-            self.is_read[module] = origin == "project" or not self.trust.covers_module(module, origin)
-        return self.is_read[module]
+    def _reads(self, module: str) -> bool:
+        return self.origin(module) == "project" or not self.trust.covers_module(module, self.origin(module))
 
     def fetch(self, modules: Iterable[str]) -> None:
         for module, reading in self.source.fetch([each for each in modules if each not in self.readings]):
@@ -161,7 +160,7 @@ class Assembly:
 
     def module(self, name: str, members: list[_Node], owners: dict[Key, str]) -> Module:
         declarations = [*map(self.declaration, members)]
-        module = Module(name=name, origin=self.workspace.origin(name), declarations=declarations)
+        module = Module(name=name, origin=self.origin(name), declarations=declarations)
         reading = self.readings.get(name)
         if reading is None:
             return module
@@ -223,7 +222,7 @@ class Assembly:
         )
 
     def home(self, module: str) -> str:
-        return home_of(module, self.workspace.origin(module))
+        return home_of(module, self.origin(module))
 
     def is_unchecked(self, module: str, owner: str | None) -> bool:
         """Of a helper, by its module and the constant that it was made for."""

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 import msgspec
 
@@ -23,7 +24,8 @@ LONGEST_TEXT = 1_500
 _PER_FILE = 4_000, 500
 """About how many declarations have their names in one, and their texts."""
 
-Row = tuple[str, *tuple[object, ...]]
+Row = tuple[Any, ...]
+"""A text, and whatever goes with it."""
 
 
 class IndexPart(msgspec.Struct):

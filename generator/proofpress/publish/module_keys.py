@@ -7,11 +7,14 @@ from collections.abc import Iterable
 from itertools import chain
 
 from proofpress.base import cache
+from proofpress.base.cores import spread
 from proofpress.base.digest import digest_of
 from proofpress.document.entries import most_neighbours
-from proofpress.graph.model import Module
 from proofpress.publish.index import Index
 from proofpress.publish.pages import Pages
+
+_WORTH_FORKING = 50_000
+"""So many declarations."""
 
 
 class ModuleKeys:
@@ -57,20 +60,25 @@ class ModuleKeys:
         namesakes = {word: _mark(found) for word, found in by_word.items()}
         renamed = _mark((old, new, places.get(new)) for old, new in sorted(graph.standing.former.items()))
 
-        def of(module: Module, content: str) -> str:
+        modules = {
+            m.name: (m, content) for m, content in zip(graph.build.modules, graph.build.digests, strict=True)
+        }
+        users = graph.users
+
+        def of(name: str) -> str:
+            module, content = modules[name]
             docs = [*(text for _, text in module.docs), *(each.doc or "" for each in module.declarations)]
-            words = sorted({"", *_words(" ".join(docs))}.intersection(namesakes))
+            words = sorted({"", *_words(" ".join(docs))} & namesakes.keys())
             return digest_of(
-                (content, renamed, self.index.numbers[module.name]),
-                ([paths.get(name) for name in (module.name, *module.imports)]),
+                (content, renamed, self.index.numbers[name], [*map(paths.get, (name, *module.imports))]),
                 "".join(map(places.__getitem__, chain.from_iterable(e.uses for e in module.declarations))),
-                ["".join(map(places.__getitem__, graph.users[each.name])) for each in module.declarations],
-                [paged.get(name) for _, name in module.mentions],
+                ["".join(map(places.__getitem__, users[each.name])) for each in module.declarations],
+                [paged.get(mention) for _, mention in module.mentions],
                 [*map(namesakes.__getitem__, words)],
             )
 
-        modules = zip(graph.build.modules, graph.build.digests, strict=True)
-        return {module.name: of(module, content) for module, content in modules if module.name in paths}
+        with spread(of, [*paths], len(places) > _WORTH_FORKING) as keys:
+            return dict(zip(paths, keys, strict=True))
 
 
 def _words(text: str) -> list[str]:
