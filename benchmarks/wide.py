@@ -120,7 +120,7 @@ class Survey:
         yield self.command("`verify --site`", "verify", "--site", self.scratch / "site")
 
     def requests(self) -> dict[str, Any]:
-        found = json.loads(subprocess.check_output([*PROOFPRESS, "requests", "--all", "--json", *self.place]))
+        found = json.loads(subprocess.check_output([*PROOFPRESS, "requests", "--json", *self.place]))
         return {"ids": [found["requests"][-1]["id"]], "revision": found["revision"]}
 
     def arguments(self, tool: Tool) -> dict[str, Any]:
@@ -150,11 +150,14 @@ class Survey:
             "history/archive": {"key": f"name:{LOST}"} if tool.level == "full" else {},
             "share": {"name": "Sample agent"},
         }
-        if name == "resolve":
+        if name in ("resolve", "reopen"):
             self.command("", "request", first, "-m", f"At {time.time()}.", "--as=Sample")
+        if name == "resolve":
             particular[name] = self.requests()
         elif name == "reopen":
-            particular[name] = {"id": self.requests()["ids"][0]}
+            asked = self.requests()
+            self.command("", "resolve", *asked["ids"], "--revision", asked["revision"], "--as=Sample")
+            particular[name] = {"id": asked["ids"][0]}
         elif name == "history/unmove":
             self.command("", "move", LOST, first, "--as=Sample")
         return {field: samples.get(field) for field in fields} | dict(particular.get(name, {}))

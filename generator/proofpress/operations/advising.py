@@ -4,7 +4,8 @@ from collections import Counter
 
 from msgspec import Struct, structs
 
-from proofpress.graph.assessment import Member
+from proofpress.graph.assessment import Assessment, Member
+from proofpress.graph.graph import Graph
 from proofpress.graph.hazards import Hazard
 from proofpress.graph.records import Author
 from proofpress.operations.project import Project
@@ -34,7 +35,13 @@ class ReviewSet(Struct, kw_only=True, omit_defaults=True):
 
 def review_set(project: Project, reader: Author, target: str, todo: bool, keys_first: bool) -> ReviewSet:
     graph = project.current().graph
-    (assessed,), standing = assessments(graph, target), graph.standing
+    return advised(graph, assessments(graph, target)[0], reader, todo, keys_first)
+
+
+def advised(
+    graph: Graph, assessed: Assessment, reader: Author, todo: bool = False, keys_first: bool = False
+) -> ReviewSet:
+    standing = graph.standing
     members = [
         Advised(
             **structs.asdict(each),

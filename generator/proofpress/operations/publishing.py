@@ -45,11 +45,11 @@ class Wanted(Struct, kw_only=True, forbid_unknown_fields=True):
 def view_pages(project: Project, graph: Graph) -> list[ViewPage]:
     """Of the views that follow the project."""
     return [
-        _view_page(graph, view_id, view) for view_id, view in project.review.views.items() if not view.build
+        view_page(graph, view_id, view) for view_id, view in project.review.views.items() if not view.build
     ]
 
 
-def _view_page(graph: Graph, view_id: str, view: View) -> ViewPage:
+def view_page(graph: Graph, view_id: str, view: View) -> ViewPage:
     try:
         scope = scope_of(graph, view_id, view, lenient=True)
     except InputError as error:
@@ -67,7 +67,7 @@ def _past_page(project: Project, view_id: str, view: View, options: Options) -> 
     """A build that is missing costs its view, and not the site."""
     try:
         loaded = project.past(view.build)
-        page = _view_page(loaded.graph, view_id, view)
+        page = view_page(loaded.graph, view_id, view)
         scopes = [] if page.absence else [page.scope]
         return replace(
             page, composer=composer_for(project, loaded, scopes, [], options.settings, options.anonymous)

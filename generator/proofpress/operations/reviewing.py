@@ -1,5 +1,6 @@
 """How far a review has come, and what is left to read."""
 
+import functools
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -76,9 +77,9 @@ def status(project: Project, target: str | None = None) -> Progress:
 
 
 def progress(graph: Graph, assessed: Sequence[Assessment]) -> Progress:
-    targets = []
+    targets, lines_of = [], functools.cache(lambda name: line_count(graph, [name]))
     for each in assessed:
-        lines = line_count(graph, (member.name for member in each.members if member.status != "approved"))
+        lines = sum(lines_of(member.name) for member in each.members if member.status != "approved")
         targets.append(
             TargetProgress(**msgspec.structs.asdict(each), lines_left=lines, next=_next(each, graph))
         )

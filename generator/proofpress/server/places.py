@@ -6,7 +6,7 @@ from proofpress.base.errors import InputError, NotFoundError, nearest
 from proofpress.graph.graph import Graph
 from proofpress.graph.selection import select
 from proofpress.operations.project import Project
-from proofpress.operations.publishing import view_pages
+from proofpress.operations.publishing import view_page
 from proofpress.publish.addresses import file_stems, fragment, module_pages
 from proofpress.server.exports import scope_in
 from proofpress.server.room import Place
@@ -45,12 +45,11 @@ def located(project: Project, place: Place, board: dict[str, str]) -> Place:
         if place.view not in views:
             raise NotFoundError(f"There is no view named {place.view[:80]}.", nearest(place.view, views))
         page, place.in_words = f"views/{file_stems(views)[place.view]}.html", f"the view {place.view}"
-        held = (
-            each
-            for each in view_pages(project, graph)
-            if each.scope.view_id == place.view and not each.absence
-        )
-        shown = next((each.scope.printed for each in held), shown)
+        if (
+            not views[place.view].build
+            and not (held := view_page(graph, place.view, views[place.view])).absence
+        ):
+            shown = held.scope.printed
     if name and name not in shown:
         place.address, place.in_words = address_of(graph, name), f"{name}, on its module's page"
     elif name and place.source:

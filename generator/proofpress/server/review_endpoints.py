@@ -37,8 +37,8 @@ def entry(caller: Caller, given: Nothing) -> object:
 @endpoint("GET", "targets")
 def targets(caller: Caller, _: Nothing) -> object:
     """Each target with its verdict and counts."""
-    names = [each.name for each in reviewing.status(caller.project).targets]
-    sets = (advising.review_set(caller.project, caller.author, name, False, False) for name in names)
+    graph = caller.project.current().graph
+    sets = (advising.advised(graph, each, caller.author) for each in reviewing.assessments(graph, None))
     return {
         "targets": [
             {"name": e.target, "complete": e.complete, "verdict": e.verdict, "counts": _counts(e)}
