@@ -230,8 +230,8 @@ def _in_meaning(member: Declaration) -> Iterator[Finding]:
 
 def _trusts_the_compiler(axiom: Declaration) -> bool:
     """Lean makes an axiom for each use. One that a text declares under such a name is an ordinary one."""
-    is_made = "._native." in axiom.plain_name and axiom.span is None and _claim(axiom).endswith("= true")
-    return is_made or axiom.name in _COMPILER_AXIOMS
+    is_made = "._native." in axiom.plain_name and _claim(axiom).endswith("= true")
+    return axiom.span is None and (is_made or axiom.name in _COMPILER_AXIOMS)
 
 
 def _claim(declaration: Declaration) -> str:

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+import zlib
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,13 +15,13 @@ from proofpress.base.cache import cache_folder
 from proofpress.base.digest import digest_of
 from proofpress.base.errors import InputError
 from proofpress.base.files import read_text
-from proofpress.base.progress import step
+from proofpress.base.progress import say, step
 
 TESTED = "4.33.0"
 PROGRAMS = Path(__file__).parent / "programs"
 _LIBRARIES = {"Reader": ["-lleanshared"], "Workspace": ["-lLake_shared", "-lleanshared"]}
 # A Lean that was built without its own allocator spends a quarter of its time in glibc's.
-_ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=65535"}
+_ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=4000"}
 
 
 class NotCompiledError(InputError):
@@ -41,6 +42,10 @@ class Program:
     command: list[str]
     environment: dict[str, str]
 
+    @property
+    def is_interpreted(self) -> bool:
+        return "--run" in self.command
+
 
 @dataclass(frozen=True)
 class Toolchain:
@@ -59,6 +64,10 @@ class Toolchain:
     def tool(self, name: str) -> str:
         return shutil.which(name, path=self.sysroot / "bin") or name
 
+    def version(self) -> str:
+        said = subprocess.run([self.tool("lean"), "--version"], capture_output=True, encoding="utf-8").stdout
+        return next(iter(re.findall(r"version ([^,\s]+)", said)), "unknown")
+
     def source_folder(self, module: str) -> Path:
         return self.sysroot / ("src/lean/lake" if module.partition(".")[0] == "Lake" else "src/lean")
 
@@ -71,8 +80,8 @@ class Toolchain:
         sources = [file.read_bytes() for file in sorted(PROGRAMS.rglob("*.lean"))]
         key = digest_of(str(self.sysroot), lean.st_size, lean.st_mtime_ns, sources)[:32]
         folder = cache_folder() / "programs" / key
-        if not self._is_whole(folder):
-            self._install(folder)
+        if not self._is_whole(folder, name):
+            self._install(folder, name)
         if native := shutil.which(name, path=folder):
             return Program([native], self._environment(folder))
         return Program(
@@ -85,25 +94,30 @@ class Toolchain:
         return {**_ALLOCATOR, **os.environ, **ours}
 
     @staticmethod
-    def _inventory(folder: Path) -> str:
-        files = sorted(file for file in folder.rglob("*") if file.is_file() and file.name != "inventory")
-        return digest_of([(file.name, file.stat().st_size) for file in files])
+    def _inventory(folder: Path, name: str) -> bytes:
+        """Stands for the files that a program needs."""
+        native = shutil.which(name, path=folder)
+        files = [Path(native)] if native else sorted(folder.rglob("*.olean"))
+        return digest_of([(file.name, zlib.crc32(file.read_bytes())) for file in files]).encode()
 
-    def _is_whole(self, folder: Path) -> bool:
-        inventory = folder / "inventory"
-        return inventory.is_file() and inventory.read_bytes() == self._inventory(folder).encode()
+    def _is_whole(self, folder: Path, name: str) -> bool:
+        inventory = folder / f"{name}.inventory"
+        return inventory.is_file() and inventory.read_bytes() == self._inventory(folder, name)
 
-    def _install(self, folder: Path) -> None:
+    def _install(self, folder: Path, name: str) -> None:
         from filelock import FileLock
 
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
-            if self._is_whole(folder):
+            if self._is_whole(folder, name):
                 return
+            if (found := self.version()) != TESTED:
+                say(f"Warning: this is Lean {found}, and Proofpress is tested only with {TESTED}.")
             shutil.rmtree(folder, ignore_errors=True)
             with tempfile.TemporaryDirectory() as objects:
                 self._compile(folder, Path(objects))
-            (folder / "inventory").write_text(self._inventory(folder))
+            for each in _LIBRARIES:
+                (folder / f"{each}.inventory").write_bytes(self._inventory(folder, each))
 
     def _compile(self, folder: Path, objects: Path) -> None:
         modules = {file.relative_to(PROGRAMS).with_suffix(""): file for file in PROGRAMS.rglob("*.lean")}
@@ -124,8 +138,9 @@ class Toolchain:
             result = run("lean", modules[module], "-o", olean, "-c", objects / f"{module.name}.c")
             if result.returncode:
                 raise InputError(
-                    f"Proofpress's reader does not compile with {run('lean', '--version').stdout.strip()}. "
-                    f"It is tested with Lean {TESTED}.\n{(result.stdout + result.stderr)[:600]}"
+                    f"Proofpress's reader does not compile with Lean {self.version()}. "
+                    f"It is tested with Lean {TESTED}: put that in lean-toolchain, or upgrade Proofpress.\n"
+                    f"{(result.stdout + result.stderr)[:600]}"
                 )
             advance()
 

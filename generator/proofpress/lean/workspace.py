@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -31,7 +32,7 @@ class Source(msgspec.Struct):
     package: str | None = None
     imports: list[str] = []
     options: list[tuple[str, str]] = []
-    artifacts: list[list[str]] = []
+    artifacts: Any = None
     ilean: str | None = None
     dynlibs: list[str] = []
     plugins: list[str] = []

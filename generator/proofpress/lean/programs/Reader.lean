@@ -40,7 +40,7 @@ structure ElaborationJob extends Job where
 
 structure Setup where
   sysroot : FilePath
-  artifacts : Array (Name × Array (Array FilePath))
+  artifacts : Array (Name × ImportArtifacts)
   dynlibs : Array FilePath
   plugins : Array FilePath
   imports : Array Name
@@ -163,14 +163,14 @@ unsafe def run : IO Unit := do
   searchPathRef.set [setup.sysroot / "lib" / "lean"]
   enableInitializersExecution
   setup.dynlibs.forM loadDynlib
-  let arts := setup.artifacts.foldl (fun table (name, files) => table.insert name (.ofArrays files)) {}
-  let plugins := setup.plugins.map ({ path := ·, initFn? := none })
+  let arts := setup.artifacts.foldl (fun table (name, files) => table.insert name files) {}
   if let some job := setup.elaborate then
-    let module := { name := job.name, package? := job.package, importArts := arts, plugins }
+    let module := { name := job.name, package? := job.package, importArts := arts, plugins := setup.plugins.map fun (path : FilePath) => path }
     reply (toJson (← elaborate module job.file job.leanOptions job.quick job.stop))
   else
     let imports := setup.imports.map ({ module := · })
-    match ← (importModules imports {} (plugins := plugins) (leakEnv := true) (loadExts := true) (arts := arts)).toBaseIO with
+    let imported := importModules imports {} (plugins := setup.plugins.map fun (path : FilePath) => path) (leakEnv := true) (loadExts := true) (arts := arts)
+    match ← imported.toBaseIO with
     | .ok env => serve env setup.mathlib
     | .error error => reply (Json.mkObj [("error", toString error)])
 

@@ -25,7 +25,8 @@ structure Source where
   package : Option String := none
   imports : Array String := #[]
   options : Array (String × String) := #[]
-  artifacts : Array (Array FilePath) := #[]
+  /-- Their layout differs between releases, so they are only passed on. -/
+  artifacts : Option ImportArtifacts := none
   ilean : Option FilePath := none
   dynlibs : Array FilePath := #[]
   plugins : Array FilePath := #[]
@@ -106,16 +107,16 @@ def staleness (module : Lake.Module) : IO String := do
 def withCompiledFiles (module : Lake.Module) (native : Bool) (source : Source) : FetchM Source := do
   let some built ← (← module.leanArts.fetch).wait? | return { source with state := ← staleness module }
   let data := #[some built.olean, built.oleanServer?, built.oleanPrivate?].filterMap id
-  let code := #[built.irSig?, built.ir?].filterMap id
+  let exported ← (← module.exportInfo.fetch).wait?
   let setup ← if native then (← module.setup.fetch).wait? else pure none
   -- Lake does not compile again when a weak argument is dropped, but its log keeps the command.
   let skipped := (← IO.FS.readFile module.traceFile |>.toBaseIO).toOption.any (·.contains "debug.skipKernelTC=true")
   return { source with
     options := source.options ++ if skipped then #[("debug.skipKernelTC", "true")] else #[]
-    artifacts := #[data.map (·.path), code.map (·.path)]
+    artifacts := exported.map (·.allArts)
     ilean := built.ilean.path
     dynlibs := (setup.map (·.dynlibs)).getD #[]
-    plugins := (setup.map (·.plugins.map (·.path))).getD #[]
+    plugins := (setup.map (·.plugins.map fun plugin => by first | exact plugin.path | exact plugin)).getD #[]
     hash := " ".intercalate ((data.push built.ilean).map (·.hash.hex)).toList }
 
 def loadProject (directory sysroot : FilePath) : IO Lake.Workspace := do
@@ -134,6 +135,7 @@ def run (request : Request) (reply : Reply → IO Unit) : IO Unit := do
   let find := workspace.findTargetModule?
   let sources ← discover find request.sysroot roots
   let native := workspace.packages.any (·.leanLibs.any fun library =>
+    (by first | exact library.precompileLibrary || library.precompileImports | exact false : Bool) ||
     library.precompileModules || !library.dynlibs.isEmpty || !library.plugins.isEmpty)
   -- The reply is written inside the build, since Lake exits when something is out of date.
   workspace.runBuild (cfg := { noBuild := true, verbosity := .quiet }) do

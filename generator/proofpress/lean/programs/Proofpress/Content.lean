@@ -103,7 +103,7 @@ def mayShowProof (nature : Nature) (erased : Expr) : M Bool := do
   if erased.isBVar || (← get).holdsProof then return false
   if nature == .proof then return true
   erased.getUsedConstants.anyM fun name =>
-    return name == ``isTrue || name == ``isFalse || (← natureOfConstant name) == .proof
+    return [``isTrue, ``isFalse, `Decidable.intro].contains name || (← natureOfConstant name) == .proof
 
 def emit (line : String) : M Nat := modifyGet fun state =>
   match state.lines[line]? with

@@ -141,7 +141,8 @@ def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options)
     if isTerminalCommand command then break
     commands := commands.push command
     unless isCheck command do
-      let run := Command.elabCommandTopLevel command #[]
+      let action : Command.CommandElabM Unit := Command.elabCommandTopLevel command
+      let run := action
         { cmdPos := position.pos, fileName := input.fileName, fileMap := input.fileMap, snap? := none, cancelTk? := none }
       let before := { state with messages, infoState := { enabled := true } }
       (_, state) ← (StateRefT'.run run before).toIO fun _ => .userError "elaboration was interrupted"

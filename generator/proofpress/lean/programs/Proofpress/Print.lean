@@ -80,7 +80,9 @@ def docstringOf (env : Environment) (name : Name) : IO (Option String) := do
 def moduleDocs (env : Environment) (module : Name) : IO (Array (Nat × String)) := do
   let plain := ((getModuleDoc? env module).getD #[]).map fun doc => (doc.declarationRange.pos.line, doc.doc)
   let verso ← ((getVersoModuleDoc? env module).getD #[]).mapM fun snippet => do
-    let text ← Doc.runMarkdown env (Doc.MarkdownM.run' (Doc.ToMarkdown.toMarkdown snippet))
+    let markdown := Doc.MarkdownM.run' (Doc.ToMarkdown.toMarkdown snippet)
+    -- It was pure before Lean 4.33.
+    let text ← (by first | exact Doc.runMarkdown env markdown | exact pure markdown : IO String)
     return (snippet.declarationRange.pos.line, text)
   (plain ++ verso).mapM fun (line, text) => return (line, ← rewriteManualLinks text)
 
