@@ -105,7 +105,7 @@ class Survey:
         yield plain("query", f"usedby({quoted(first)})")
         yield plain("show", first)
         yield plain("why", target, first)
-        for name in ("status", "check", "history", "diff", "activity", "lost", "verify"):
+        for name in ("status", "check", "history", "diff", "activity", "lost", "verify", "doctor"):
             yield plain(name)
         yield plain("move", LOST, first, who)
         self.command("", "move", "--undo", LOST, who)

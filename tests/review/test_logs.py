@@ -9,7 +9,7 @@ import pytest
 
 from proofpress.base.errors import InputError
 from proofpress.graph.records import Author, TargetMark
-from proofpress.review.logs import read_logs, writing
+from proofpress.review.logs import MAX_LINE, read_logs, writing
 from support.projects import LeanProject
 
 AUTHOR = Author("Première")
@@ -64,10 +64,11 @@ def test_a_log_as_it_may_be_saved_reads_the_same_and_takes_more(tmp_path, saved)
         (lambda line: line[:-9], "not a whole record"),
         (lambda line: line.replace(b"true", b"false"), "changed after it was written"),
         (lambda line: line.replace(b'"b"', b'"\xff"'), "not a whole record"),
-        (lambda line: b"<<<<<<< HEAD", "conflict marker"),
+        (lambda line: b"=======", "git conflict"),
+        (lambda line: line + b" " * MAX_LINE, "longer than 16 MiB"),
         (lambda line: b"[" * 100_000, "not a whole record"),
     ],
-    ids=["cut", "edited", "bytes", "conflict", "nested"],
+    ids=["cut", "edited", "bytes", "conflict", "long", "nested"],
 )
 def test_a_damaged_line_is_reported_and_stops_writing_to_its_log(tmp_path, damaged, cause):
     first, _, third = (mark(tmp_path, name) for name in "abc")
@@ -82,6 +83,18 @@ def test_a_damaged_line_is_reported_and_stops_writing_to_its_log(tmp_path, damag
         mark(tmp_path, "d")
     assert file.read_bytes() == b"\n".join(lines)
     assert mark(tmp_path, "d", Author("Other")) in read_logs(tmp_path).records
+
+
+def test_a_log_is_read_whatever_the_case_of_its_ending(tmp_path):
+    record = mark(tmp_path, "a")
+    log_of(tmp_path).rename(log_of(tmp_path).with_suffix(".JSONL"))
+    assert read_logs(tmp_path).records == [record]
+
+
+def test_a_record_that_could_not_be_read_again_is_not_written(tmp_path):
+    with pytest.raises(InputError, match="longer than 16 MiB"):
+        mark(tmp_path, "a" * MAX_LINE)
+    assert not (tmp_path / "log").exists()
 
 
 def test_advice_moved_to_a_persons_log_is_damage(tmp_path):

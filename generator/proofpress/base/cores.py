@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
+from proofpress.base.errors import InputError
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -24,12 +26,16 @@ def spread(work: Callable[[T], R], items: Sequence[T], is_worth_it: bool) -> Ite
     if count < 2:
         yield map(work, items)
         return
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(count, get_context("fork"), _begin, (work,))
     try:
         yield pool.map(_do, items)
+    except BrokenExecutor:
+        raise InputError(
+            "A process was killed, perhaps for lack of memory. Free some, and try again."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 

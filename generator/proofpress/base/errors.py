@@ -1,6 +1,7 @@
 """The error that users see."""
 
 import difflib
+import errno
 from collections.abc import Iterable
 
 
@@ -24,6 +25,18 @@ class ForbiddenError(InputError):
 
 class UnavailableError(InputError):
     """It may work in a moment."""
+
+
+def explained(error: InputError | OSError) -> str:
+    """With a remedy, where the system gave none."""
+    if not isinstance(error, OSError) or not error.strerror:
+        return str(error)
+    remedy = ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        remedy = " Make room, and run the command again."
+    elif error.errno in (errno.EACCES, errno.EROFS, errno.EPERM):
+        remedy = " Allow that, or name another place: -o for a site, --review, or PROOFPRESS_CACHE."
+    return f"{error.filename}: " * bool(error.filename) + f"{error.strerror}.{remedy}"
 
 
 def did_you_mean(candidates: Iterable[str]) -> str:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from proofpress.base.errors import InputError
 
+DRAFTS = ".proofpress-*.tmp"
+
 
 def read_text(path: Path) -> str:
     """UTF-8 with LF line ends. A lone CR stays, since Lean counts it as a character."""
@@ -17,7 +19,7 @@ def read_text(path: Path) -> str:
 
 def write_atomically(path: Path, *parts: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f"draft-{secrets.token_hex(8)}.tmp")
+    draft = path.with_name(DRAFTS.replace("*", secrets.token_hex(8)))
     try:
         with draft.open("wb") as file:
             file.writelines(parts)

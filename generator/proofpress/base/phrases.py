@@ -1,6 +1,14 @@
 """Numbers and lists in sentences."""
 
+import re
 from collections.abc import Sequence
+
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def for_a_terminal(text: str) -> str:
+    """A project's text cannot move the cursor or reorder a line."""
+    return CONTROL.sub(lambda control: f"⟨U+{ord(control[0]):04X}⟩", text)
 
 
 def counted(count: int, noun: str) -> str:

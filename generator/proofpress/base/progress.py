@@ -4,9 +4,11 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from proofpress.base.phrases import for_a_terminal
+
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(for_a_terminal(message), file=sys.stderr, flush=True)
 
 
 @contextmanager

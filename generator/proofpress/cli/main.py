@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
-from proofpress.base.errors import InputError
+from proofpress.base.errors import InputError, explained
 from proofpress.cli import (
     annotating,
     asking,
+    doctoring,
     history,
     inquiry,
     posting,
@@ -29,7 +30,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise
         except (InputError, OSError) as error:
-            terminal.echo(f"Error: {error}", err=True)
+            terminal.echo(f"Error: {explained(error)}", err=True)
             ctx.exit(2)
 
 
@@ -41,7 +42,9 @@ def collect_seldom() -> None:
 
 
 @click.group(
-    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    cls=_Commands,
+    epilog="Example: lake build && proofpress build",
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="proofpress", message="%(prog)s %(version)s")
 def main() -> None:
@@ -60,6 +63,7 @@ for _group in (
     posting,
     asking,
     serving,
+    doctoring,
 ):
     for _command in _group.COMMANDS:
         main.add_command(_command)

@@ -94,7 +94,11 @@ def with_projects(command: Command) -> Command:
         first = Project(folder, next(iter(reviews), None), roots, graph)
         command([first, *(Project(folder, review) for review in reviews[1:])], **rest)
 
-    return _with(_PROJECT_OPTIONS, run)
+    return with_project_options(run)
+
+
+def with_project_options(command: Command) -> Command:
+    return _with(_PROJECT_OPTIONS, command)
 
 
 def with_project(command: Command) -> Command:

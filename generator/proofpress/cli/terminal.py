@@ -1,13 +1,14 @@
 """Results as text for a terminal."""
 
 import os
-import re
 import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
+
+from proofpress.base.phrases import CONTROL, for_a_terminal
 
 if TYPE_CHECKING:
     from proofpress.document.differences import Change
@@ -17,13 +18,12 @@ if TYPE_CHECKING:
     from proofpress.operations.inquiry import Description, Reference
     from proofpress.operations.recording import Answer
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MOST_LISTED = 30
 
 
 def echo(text: str, err: bool = False, colour: str | None = None, end: str = "\n") -> None:
-    """In UTF-8 under any locale. A project's text cannot move the cursor or reorder a line."""
-    shown = _CONTROL.sub(lambda control: f"⟨U+{ord(control[0]):04X}⟩", text)
+    """In UTF-8 under any locale."""
+    shown = for_a_terminal(text)
     if colour and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         shown = click.style(shown, fg=colour, bold=True)
     click.echo((shown + end).encode(errors="replace"), err=err, nl=False)
@@ -43,7 +43,8 @@ def ask(question: str, keys: str) -> str:
 def echo_json(value: object) -> None:
     import msgspec
 
-    click.echo(msgspec.json.format(msgspec.json.encode(value)))
+    text = msgspec.json.format(msgspec.json.encode(value)).decode()
+    click.echo(CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text).encode())
 
 
 def path_lines(path: "list[Reference]") -> Iterator[str]:

@@ -102,9 +102,7 @@ class Project:
 
         `review` may be a site folder of VisualProof's, and `graph` a graph that it saved.
         """
-        here = Path.cwd()
-        nearest = next((each for each in (here, *here.parents) if package.is_package(each)), here)
-        self.folder = (folder or nearest).resolve()
+        self.folder = project_folder(folder)
         review = review or self.folder / "review"
         self.review = SiteFolder(review) if is_site_folder(review) else ReviewFolder(review)
         if not isinstance(self.review, SiteFolder):
@@ -284,6 +282,11 @@ class Project:
                 ):
                     changed.append(f"{(folder / module.file).as_posix()} has changed")
         return changed
+
+
+def project_folder(given: Path | None) -> Path:
+    here = Path.cwd()
+    return (given or next(filter(package.is_package, (here, *here.parents)), here)).resolve()
 
 
 def stand_in_notice(record: Record) -> str:

@@ -15,6 +15,7 @@ from proofpress.base.git import top_level
 from proofpress.lean import package
 from proofpress.operations.project import Project
 from proofpress.publish.resources import TEMPLATES
+from proofpress.review.folder import CONFIGURATION
 
 COMPARATOR = "comparator.json"
 SOURCE_VARIABLE = "PROOFPRESS_SOURCE"
@@ -52,7 +53,8 @@ def write_configuration(project: Project) -> Path | None:
             f"There is no lakefile in {project.folder} or above it. Name a project with --project."
         )
     roots = f"roots = {json.dumps(project.roots, ensure_ascii=False)}\n" if project.roots else ""
-    return _write_new(project.review.path / "proofpress.toml", _filled("proofpress.toml", roots=roots))
+    file = next(iter(project.review.configurations()), project.review.path / CONFIGURATION)
+    return _write_new(file, _filled(CONFIGURATION, roots=roots))
 
 
 def write_workflow(project: Project, source: str | None) -> Path | None:

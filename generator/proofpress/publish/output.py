@@ -5,7 +5,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 
@@ -30,7 +30,7 @@ class File(NamedTuple):
 
 
 class Inventory(msgspec.Struct):
-    version: int
+    version: Literal[1]
     files: list[str]
 
 
@@ -121,7 +121,7 @@ def _written_before(folder: Path) -> set[str]:
         listed = msgspec.json.decode((folder / INVENTORY).read_bytes(), type=Inventory).files
     except (ValueError, OSError):
         raise InputError(
-            f"{folder / INVENTORY} is damaged. Delete the site, or name another with -o."
+            f"{folder / INVENTORY} is damaged, or too new. Delete the site, or name another with -o."
         ) from None
     inside = {each for each in {*map(os.path.dirname, listed)} if _stays_inside(folder, Path(each))}
     return {path for path in listed if os.path.dirname(path) in inside}  # noqa: PTH120 - far quicker.

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 60
+MAX_UNCLOSED = 12
 
 _MACROS = {"substack": r"\begin{subarray}{c}#1\end{subarray}"}
 _ACCENTS = {"ˆ": "^", "˜": "~", "ˉ": "¯", "˚": "∘"}
@@ -26,6 +27,10 @@ _NOTHING = 'class("normal","")'
 _PRIMES = "′″‴⁗"
 _INVISIBLE = re.compile("[\u2061-\u2064\ufe00\ufe01]")
 _THREE_DOTS = re.compile(r"<mo[^>]*>([.·])</mo>(?:<mo[^>]*>\1</mo>){2}")
+_DEFINITION = re.compile(r"\\(?:[egx]?def|let|(?:new|renew|provide)command)(?![a-zA-Z])")
+_BRACKETS = "(?i:angle|brace|brack|bracket|ceil|corner|floor|group|moustache|paren|vert)"
+_OPENING = re.compile(rf"\\[ul]?l{_BRACKETS}|[⌜⌞]")
+_CLOSING = re.compile(rf"\\[ulr]?r{_BRACKETS}|[⌝⌟]")
 _FENCES = "()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧∣∥"
 
 
@@ -45,7 +50,7 @@ def to_typst(tex: str, display: bool) -> str | None:
     from math_core import LatexError
 
     # TeX would drop the rest of the line after a %, and the reader would never know.
-    if len(tex) > MAX_LENGTH or re.search(r"(?<!\\)%", tex) or _nesting(tex) > MAX_DEPTH:
+    if _is_past_a_limit(tex) or re.search(r"(?<!\\)%", tex):
         return None
     if r"\\" in tex and r"\begin" not in tex and r"\substack" not in tex:
         tex = rf"\begin{{gathered}}{tex}\end{{gathered}}"
@@ -56,6 +61,28 @@ def to_typst(tex: str, display: bool) -> str | None:
         return _row(ElementTree.fromstring(dotted))
     except (LatexError, ElementTree.ParseError, _UnsupportedError, RecursionError):
         return None
+
+
+def _is_past_a_limit(tex: str) -> bool:
+    """A formula's own macros could expand past any of them."""
+    return (
+        len(tex) > MAX_LENGTH
+        or bool(_DEFINITION.search(tex))
+        or _nesting(tex) > MAX_DEPTH
+        or _unclosed(tex) > MAX_UNCLOSED
+    )
+
+
+def _unclosed(tex: str) -> int:
+    """Each bracket that is never closed doubles math-core's time."""
+    count = 0
+    for script, token in re.findall(r"([_^]?)\s*(\\[a-zA-Z]+|\\?.)", tex):
+        kind = "" if token in "{}" else unicodedata.category(token[-1])
+        if kind == "Ps" or _OPENING.fullmatch(token):
+            count += 1
+        elif count and not script and (kind == "Pe" or _CLOSING.fullmatch(token)):
+            count -= 1
+    return count
 
 
 def _nesting(tex: str) -> int:

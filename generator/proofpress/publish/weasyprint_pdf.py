@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+from typing import Any
 
 from proofpress.base.errors import InputError
 from proofpress.document.model import Document
@@ -9,15 +10,21 @@ from proofpress.publish.design import Design
 from proofpress.publish.html import standalone_html
 
 
-def weasyprint_pdf(document: Document, design: Design) -> bytes:
+def weasyprint_module() -> Any:
     try:
         # Without Pango it prints a banner, on the output that may be carrying the PDF.
         with contextlib.redirect_stdout(io.StringIO()):
             import weasyprint
     except OSError as error:
         raise InputError(
-            f"WeasyPrint needs the Pango library. Install it, or use --engine typst.\n{error}"
+            "WeasyPrint needs the Pango library. Install it (on Debian, libpangoft2-1.0-0), or use "
+            f"--engine typst, which does not.\n{error}"
         ) from None
+    return weasyprint
+
+
+def weasyprint_pdf(document: Document, design: Design) -> bytes:
+    weasyprint = weasyprint_module()
     only_embedded = weasyprint.urls.URLFetcher(allowed_protocols={"data"})
     page = weasyprint.HTML(
         string=standalone_html(document, design, for_paper=True), url_fetcher=only_embedded

@@ -11,7 +11,6 @@ from pathlib import Path
 import msgspec
 
 from proofpress.base.errors import InputError
-from proofpress.base.files import read_text
 from proofpress.base.stamps import stamp_of
 from proofpress.document.arranging import Arranger
 from proofpress.document.view import Prose, Settings, View
@@ -25,9 +24,11 @@ from proofpress.review.kept import KeptBuilds
 from proofpress.review.logs import Logs, legible_authors, log_files, read_logs, read_posts
 from proofpress.review.notes import note_from
 from proofpress.review.replay import replay
+from proofpress.review.saved_text import read_typed
 from proofpress.review.typed_toml import TomlFile
 
 PROJECT_VIEW = "project"
+CONFIGURATION = "proofpress.toml"
 
 _FOLDERS = ("views", "notes", "builds", "templates", "styles", "library")
 
@@ -60,8 +61,14 @@ class ReviewFolder:
 
     @cached_property
     def configuration(self) -> Configuration:
-        file = self.path / "proofpress.toml"
-        return TomlFile(file).read(Configuration) if file.is_file() else Configuration()
+        files = self.configurations()
+        if files[1:]:
+            raise InputError(f"{files[0]} and {files[1].name} are both the configuration. Remove one.")
+        return TomlFile(files[0]).read(Configuration) if files else Configuration()
+
+    def configurations(self) -> list[Path]:
+        """In any letter case, since a policy that is passed over would let anyone's opinion count."""
+        return sorted(each for each in self.path.glob("*.*") if each.name.lower() == CONFIGURATION)
 
     @cached_property
     def kept(self) -> KeptBuilds:
@@ -84,12 +91,13 @@ class ReviewFolder:
     def stamp(self) -> str:
         """Changes with anything in it but a post."""
         files = (file for folder in _FOLDERS for file in sorted((self.path / folder).glob("*")))
-        return stamp_of([self.path / "proofpress.toml", *log_files(self.path), *files])
+        return stamp_of([*self.configurations(), *log_files(self.path), *files])
 
     def entries(self) -> list[str]:
         """The path of everything in it that may be read. No link is followed."""
-        found = [f"{self.path}/{name}" for name in ("proofpress.toml", "log", *_FOLDERS)]
-        for top in found[1:]:
+        tops = [f"{self.path}/{name}" for name in ("log", *_FOLDERS)]
+        found = [*map(str, self.configurations()), *tops]
+        for top in tops:
             walk = () if Path(top).is_symlink() else os.walk(top)
             found += sorted(f"{parent}/{name}" for parent, folders, files in walk for name in folders + files)
         return found
@@ -124,7 +132,7 @@ class ReviewFolder:
             for file in sorted((self.path / folder).glob("[!.]*"))
             if not file.is_dir() and file.name.lower().endswith(suffix)
         ]
-        return {file.name: read_text(file) for file in files}
+        return {file.name: read_typed(file) for file in files}
 
     @cached_property
     def notes(self) -> dict[str, Prose]:

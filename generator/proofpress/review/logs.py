@@ -5,6 +5,7 @@ their own, since they may be very many, and nothing that asks for a status need 
 """
 
 import contextlib
+import io
 import os
 import re
 import secrets
@@ -21,16 +22,19 @@ import msgspec
 from proofpress.base.cache import cache_folder
 from proofpress.base.clock import now
 from proofpress.base.digest import digest, digest_of
-from proofpress.base.errors import ConflictError, some_of
-from proofpress.base.files import write_atomically
+from proofpress.base.errors import ConflictError, InputError, some_of
+from proofpress.base.files import DRAFTS, write_atomically
 from proofpress.base.git import git
 from proofpress.graph.posts import Post
 from proofpress.graph.records import Author, Record, Signed, subject_of
 from proofpress.review.replay import in_force, replaced_by
+from proofpress.review.saved_text import refuse_mishaps
 from proofpress.review.typed_toml import FORMAT_VERSION, check_version
 
 R = TypeVar("R", bound=Record)
 S = TypeVar("S", bound=Signed)
+
+MAX_LINE = 16 * 2**20
 
 _AGENTS = ".agent.jsonl"
 _POSTS = ".posts"
@@ -65,8 +69,9 @@ def records_in(
         damage.append(f"log/{file.name}: this is not a file")
         return []
     records = []
-    lines = (file.read_bytes() if data is None else data).removeprefix(b"\xef\xbb\xbf").split(b"\n")
-    for number, line in enumerate(lines, first):
+    data = (file.read_bytes() if data is None else data).removeprefix(b"\xef\xbb\xbf")
+    refuse_mishaps(file, data, first, "Delete the markers, and keep the lines of both sides.")
+    for number, line in enumerate(io.BytesIO(data), first):
         try:
             records += [_parse(line, shape, file, number)] if line.strip() else []
         except ValueError as error:
@@ -83,19 +88,20 @@ def legible_authors(review: Path) -> set[str]:
 
 def log_files(review: Path, of_posts: bool = False) -> list[Path]:
     endings = (f"{_POSTS}.jsonl", _POSTS + _AGENTS)
-    return sorted(
-        each for each in (review / "log").glob("[!.]*.jsonl") if each.name.endswith(endings) == of_posts
-    )
+    logs = (each for each in (review / "log").glob("[!.]*") if each.suffix.lower() == ".jsonl")
+    return sorted(each for each in logs if each.name.lower().endswith(endings) == of_posts)
 
 
-def _id_of(fields: dict[str, Any]) -> str:
+def id_of(fields: dict[str, Any]) -> str:
     text = msgspec.json.encode(fields, order="sorted").decode()
     return digest(unicodedata.normalize("NFC", text).encode())[:24]
 
 
 def _parse(line: bytes, shape: Any, file: Path, number: int) -> Signed:
-    if re.match(rb"<{7}|={7}|>{7}|\|{7}", line):
-        raise ValueError("this is a git conflict marker; keep the lines of both sides")
+    if len(line) > MAX_LINE:
+        raise ValueError(f"this is longer than {MAX_LINE // 2**20} MiB")
+    if re.match(rb"={7}|>{7}|\|{7}", line):
+        raise ValueError("this is left over from a git conflict; delete it")
     try:
         fields = msgspec.json.decode(line, type=dict[str, Any])
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
@@ -103,14 +109,14 @@ def _parse(line: bytes, shape: Any, file: Path, number: int) -> Signed:
     if isinstance(version := fields.get("v"), int) and version > FORMAT_VERSION:
         check_version(version, f"{file}:{number}")
     claimed = fields.pop("id", None)
-    if claimed != _id_of(fields):
+    if claimed != id_of(fields):
         raise ValueError("the record does not match its id, so it was changed after it was written")
     try:
         names = {key: _recomposed(name) for key in _NAMES if isinstance(name := fields.get(key), str)}
         record: Signed = msgspec.convert(fields | names | {"id": claimed}, shape)
     except msgspec.ValidationError as error:
         raise ValueError(f"this is no record that this Proofpress knows: {error}") from None
-    if record.agent != file.name.endswith(_AGENTS):
+    if record.agent != file.name.lower().endswith(_AGENTS):
         raise ValueError(f"agents' records, and no others, belong in files that end in {_AGENTS}")
     return record
 
@@ -149,6 +155,10 @@ class _OwnLog:
 
     def append(self, record: S) -> S:
         record, line = sealed(record)
+        if len(line) > MAX_LINE:
+            raise InputError(
+                f"This record would be longer than {MAX_LINE // 2**20} MiB. Split the declaration."
+            )
         _append(self._file, line)
         # Without it, the next record merely starts another file.
         with contextlib.suppress(OSError):
@@ -159,7 +169,7 @@ class _OwnLog:
 def sealed(record: S) -> tuple[S, bytes]:
     """With its id, and as a line."""
     fields = {"v": FORMAT_VERSION, **msgspec.to_builtins(record)}
-    record = msgspec.structs.replace(record, id=_id_of(fields))
+    record = msgspec.structs.replace(record, id=id_of(fields))
     return record, msgspec.json.encode({"id": record.id, **fields}) + b"\n"
 
 
@@ -212,15 +222,19 @@ def _append(file: Path, line: bytes) -> None:
             while rest:
                 rest = rest[log.write(rest) :]
             os.fsync(log.fileno())
+            if not size and os.name == "posix":
+                _flush_folder(file.parent)
         except BaseException:
             log.truncate(size)
             raise
-    if not size and os.name == "posix":
-        folder = os.open(file.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+
+
+def _flush_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 @contextlib.contextmanager
@@ -230,6 +244,9 @@ def locked(review: Path) -> Iterator[Path]:
 
     private = private_folder(review)
     with FileLock(private / "lock"):
+        # Those of a command that was killed, which would else be committed.
+        for draft in (*review.glob(f"*/{DRAFTS}"), *review.glob(f"builds/blobs/{DRAFTS}")):
+            draft.unlink(missing_ok=True)
         yield private
 
 

@@ -18,7 +18,10 @@ _FRONT_MATTER = re.compile(r"(\s*)(\+\+\+|---)[ \t]*(\n(?:.*?\n)??)\2[ \t]*(?:\n
 def note_from(path: Path, text: str) -> Prose:
     found = _FRONT_MATTER.match(text)
     if not found and text.lstrip().startswith("+++"):
-        raise InputError(f"{path}: the +++ that opens it is never closed. Add a line of +++ before the text.")
+        line = text.count("\n", 0, text.index("+++")) + 1
+        raise InputError(
+            f"{path}:{line}: the +++ that opens it is never closed. Add a line of +++ before the text."
+        )
     body = unicodedata.normalize("NFC", text[found.end() if found else 0 :]).strip("\n")
     place = TomlFile(path, found[1] + found[3]).read(Prose) if found else Prose()
     return msgspec.structs.replace(place, text=body or place.text)

@@ -9,11 +9,17 @@ from typing import Any, Literal, TypeVar, get_origin
 import msgspec
 
 from proofpress.base.errors import InputError, did_you_mean, nearest
-from proofpress.base.files import read_text
+from proofpress.review.saved_text import read_typed
 
 T = TypeVar("T", bound=msgspec.Struct)
 
 FORMAT_VERSION = 1
+MAX_DEPTH = 100
+
+# The parser's cost grows with the square of the parts of a dotted key.
+_TOO_DEEP = re.compile(
+    rf"""(?<![\w.\\-])(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}"""
+)
 
 _AS_TYPED = ("scope", "roots", "declaration", "cluster")
 """Lean tells a decomposed accent from a composed one, so names are looked up as typed first."""
@@ -33,7 +39,11 @@ class TomlFile:
     def __init__(self, path: Path, text: str | None = None) -> None:
         """`text` is the part of the file that is TOML, on its own lines."""
         self.path = path
-        self.text = read_text(path) if text is None else text
+        self.text = read_typed(path) if text is None else text
+
+    @property
+    def _last_line(self) -> int:
+        return self.text.rstrip().count("\n") + 1
 
     def place(self, key: str) -> str:
         """The file, and the line that sets a key."""
@@ -44,15 +54,21 @@ class TomlFile:
         return f"{self.path}:{self.text.count(chr(10), 0, found.start()) + 1}" if found else str(self.path)
 
     def read(self, shape: type[T], defaults: dict[str, object] | None = None) -> T:
-        if conflict := re.search(r"^<{7} ", self.text, re.MULTILINE):
-            line = self.text.count("\n", 0, conflict.start()) + 1
-            raise InputError(f"{self.path}:{line}: this is a git conflict marker. Resolve the conflict.")
+        if deep := _TOO_DEEP.search(self.text):
+            line = self.text.count("\n", 0, deep.start()) + 1
+            raise InputError(f"{self.path}:{line}: this nests more than {MAX_DEPTH} deep. Flatten it.")
+        try:
+            return self._read(shape, defaults)
+        except RecursionError:
+            raise InputError(f"{self.path}: this nests more than {MAX_DEPTH} deep. Flatten it.") from None
+
+    def _read(self, shape: type[T], defaults: dict[str, object] | None) -> T:
         try:
             table = tomllib.loads(self.text)
-        except tomllib.TOMLDecodeError as error:
+        except ValueError as error:
             line_number = re.search(r"line (\d+)", str(error))
-            place = f"{self.path}:{line_number[1]}" if line_number else self.path
-            raise InputError(f"{place}: this is not valid TOML: {error}.") from None
+            place = f"{self.path}:{line_number[1]}" if line_number else f"{self.path}:{self._last_line}"
+            raise InputError(f"{place}: this is not valid TOML: {error}. Correct that line.") from None
         for key in [key for key in table if folded(key) == "version"]:
             check_version(table.pop(key), self.place(key))
         try:

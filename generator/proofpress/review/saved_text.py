@@ -1,0 +1,34 @@
+"""What can become of a text file between an editor and git, and how it is refused."""
+
+import re
+from pathlib import Path
+
+from proofpress.base.errors import InputError
+from proofpress.base.files import read_text
+
+MAX_TYPED = 2 * 2**20
+"""The bytes of a file that a person writes."""
+
+_CONFLICT = re.compile(rb"<{7}(?: |\r?$)", re.MULTILINE)
+_POINTER = re.compile(rb"version https://\S+\s+oid sha256:")
+
+
+def read_typed(path: Path) -> str:
+    if not path.is_file():
+        raise InputError(f"{path}: this is not a file. Remove it, or put the file there.")
+    if path.stat().st_size > MAX_TYPED:
+        raise InputError(f"{path}: this is larger than {MAX_TYPED // 2**20} MiB. Shorten it, or split it.")
+    refuse_mishaps(path, path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+    return read_text(path)
+
+
+def refuse_mishaps(path: Path, data: bytes, first: int = 1, remedy: str = "Resolve the conflict.") -> None:
+    """`data` is the file from its line `first` on."""
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or (data[:16].count(0) == 8 and data[:16].strip(b"\0")):
+        raise InputError(f"{path}:{first}: this is not UTF-8 text, but UTF-16. Save the file as UTF-8.")
+    if _POINTER.match(data):
+        raise InputError(f"{path}:{first}: this is a Git LFS pointer, and not the file. Run `git lfs pull`.")
+    for start in (0, *(found.end() for found in re.finditer(rb"\n(?=<)", data))):
+        if _CONFLICT.match(data, start):
+            line = first + data.count(b"\n", 0, start)
+            raise InputError(f"{path}:{line}: this is a git conflict marker. {remedy}")
