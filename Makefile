@@ -6,7 +6,9 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/proofpress build --project site
 
+# Many tests start Python afresh, which may have been told to keep no bytecode.
 test: lint
+	$(BIN)/python -m compileall -q generator
 	$(BIN)/python scripts/with_test_tools.py $(BIN)/pytest --numprocesses auto $(ARGS)
 
 lint: .venv/installed-for-tests

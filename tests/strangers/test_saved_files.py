@@ -5,6 +5,7 @@ import unicodedata
 
 import pytest
 
+from proofpress.review.folder import ReviewFolder
 from support.projects import LeanProject, files_in
 
 POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 12\n"
@@ -24,6 +25,26 @@ def test_every_file_saved_on_windows_gives_the_same_site(primes, story):
     (primes.folder / "review/proofpress.toml").rename(primes.folder / "review/Proofpress.TOML")
     primes.run("build")
     assert files_in(primes.folder / "_site") == files_in(story.folder / "_site")
+
+
+def test_lone_carriage_returns_end_lines(primes):
+    before = primes.document("euclid"), primes.document()
+    for file in typed_files(primes):
+        if file.suffix in (".toml", ".md"):
+            file.write_bytes(file.read_bytes().replace(b"\n", b"\r"))
+    assert (primes.document("euclid"), primes.document()) == before
+
+
+def test_no_note_is_written_that_would_be_refused(primes):
+    text, before = "See:\n<<<<<<< HEAD\n", files_in(primes.folder / "review/notes")
+    assert "Indent it" in primes.record("note", "-m", text, exit_code=2).stderr
+    version = primes.record(
+        "post", "--kind=version", "--title=New", "--note=reading", "-m", text
+    ).stdout.strip()
+    author = ReviewFolder(primes.folder / "review").notes["reading"].by or "Second"
+    go = primes.record("post", "--kind=go", "--title=Yes", "--reply-to", version, by=author, exit_code=2)
+    assert "Indent it" in go.stderr
+    assert files_in(primes.folder / "review/notes") == before
 
 
 @pytest.mark.parametrize("pattern", FILES)

@@ -52,6 +52,14 @@ def test_a_project_without_git_on_a_machine_without_it(started, tmp_path, monkey
     assert {"Lean", "Reader", "Project", "Review", "Typst", "WeasyPrint"} < checks.keys()
 
 
+def test_nothing_is_called_anonymous_while_git_refuses_the_repository(started, monkeypatch):
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    assert started.document()["head"]["commit"] is None
+    assert "cannot be withheld" in started.refusal("build", "--anonymous")
+
+
 def test_reading_writes_nothing_in_the_project(completed, tmp_path):
     def stamps():
         return {file: file.stat().st_ctime_ns for file in (completed.folder, *completed.folder.rglob("*"))}

@@ -22,6 +22,11 @@ def top_level(folder: Path) -> Path | None:
     return Path(found).resolve() if found else None
 
 
+def is_refused(folder: Path) -> bool:
+    """Whether it lies in a repository that git will not read, as when another user owns it."""
+    return any((each / ".git").exists() for each in (folder, *folder.parents)) and not top_level(folder)
+
+
 def committers(folder: Path) -> set[str]:
     """The authors of the commits that touch a folder."""
     return set((git(folder, "log", "--format=%an", "--", ".") or "").splitlines())

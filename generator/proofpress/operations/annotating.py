@@ -16,6 +16,7 @@ from proofpress.operations.keeping import appending, recording
 from proofpress.operations.project import Project
 from proofpress.publish.shelf import MAX_BYTES, identify
 from proofpress.review.notes import text_of
+from proofpress.review.saved_text import as_saved
 
 MAX_TEXT = 300
 """Of a title, a label or an address."""
@@ -44,7 +45,7 @@ def write_note(project: Project, author: Author, note: Prose, note_id: str | Non
     with recording(project, loaded, author):
         if file.exists():
             raise InputError(f"{file} is there already. Edit it, or choose another id.")
-        write_atomically(file, text_of(note).encode(errors="replace"))
+        write_atomically(file, as_saved(text_of(note)))
     return file
 
 

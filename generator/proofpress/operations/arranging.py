@@ -2,14 +2,13 @@
 
 import re
 import secrets
-import unicodedata
 from pathlib import Path
 from typing import Any
 
 from msgspec import UNSET, UnsetType
 
 from proofpress.base.errors import ConflictError, InputError, NotFoundError, nearest
-from proofpress.base.files import read_text, write_atomically
+from proofpress.base.files import write_atomically
 from proofpress.document.clusters import cluster_tree
 from proofpress.document.following import followed
 from proofpress.document.scope import refusal, scope_of
@@ -18,6 +17,7 @@ from proofpress.operations.annotating import one_line
 from proofpress.operations.project import Project
 from proofpress.review.folder import ReviewFolder, view_from
 from proofpress.review.logs import locked
+from proofpress.review.saved_text import read_typed
 from proofpress.review.typed_toml import FORMAT_VERSION, folded
 
 
@@ -81,8 +81,8 @@ def pin(
         previous = pins[spellings[-1]] if spellings else None
         if expected is not UNSET and expected != previous:
             raise ConflictError(f"{name} has been moved since, so it stays where it is.")
-        file = _file_of(project.review.path / "views", view_id)
-        document = tomlkit.parse(read_text(file) if file.is_file() else f"version = {FORMAT_VERSION}\n")
+        file = project.review.file_of("views", view_id, ".toml")
+        document = tomlkit.parse(read_typed(file) if file.is_file() else f"version = {FORMAT_VERSION}\n")
         table = _table_in(document, field, pins)
         for key in spellings:
             del table[key]
@@ -99,12 +99,6 @@ def _table_in(document: Any, field: str, pins: dict[str, Point]) -> Any:
         document.pop(key, None)
         document[key] = {name: list(point) for name, point in pins.items()}
     return document[key]
-
-
-def _file_of(folder: Path, view_id: str) -> Path:
-    files = (each for each in folder.glob("[!.]*") if each.suffix.lower() == ".toml")
-    named = (each for each in files if unicodedata.normalize("NFC", each.stem) == view_id)
-    return next(named, folder / f"{view_id}.toml")
 
 
 def _write(file: Path, view_id: str, text: str) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from urllib.parse import quote, urlsplit
 
-from proofpress.base.errors import some_of
-from proofpress.base.git import commits, committers, git, public_addresses
+from proofpress.base.errors import InputError, some_of
+from proofpress.base.git import commits, committers, git, is_refused, public_addresses
 from proofpress.base.progress import say
 from proofpress.document.anonymity import Anonymiser, credited_in
 from proofpress.document.compose import Composer
@@ -78,6 +78,11 @@ def _source_pattern(project: Project, address: str) -> str:
 
 def _anonymiser(project: Project, graph: Graph) -> Anonymiser:
     folder, kept = project.folder, project.kept
+    if is_refused(folder):
+        raise InputError(
+            "git does not read this repository, so its authors and addresses cannot be withheld. "
+            f"Run `git status` in {folder}, and do as it says."
+        )
     people = {
         *project.review.configuration.authors,
         *committers(folder),

@@ -81,12 +81,7 @@ def _review(project: Project) -> Found:
     if not review.path.is_dir():
         return "ok", "There is none yet. `proofpress init` starts one."
     review.notes, review.views, project.design  # noqa: B018 - each refuses a file that is wrong.
-    damage = [
-        *project.standing.damage,
-        *review.posts()[1],
-        *filter(None, map(kept.damage, kept.records.values())),
-    ]
-    if damage := damage + [f"builds/{name}.json is missing or damaged." for name in kept.unreadable]:
+    if damage := [*project.standing.damage, *review.posts()[1], *kept.all_damage()]:
         return "problem", f"Restore these from git:{some_of(damage)}"
     return (
         "ok",

@@ -98,9 +98,7 @@ class Historian:
         self._side = functools.lru_cache(2)(self._side_of)
 
     def gaps(self) -> list[str]:
-        causes = {f"builds/{name}.json is missing or damaged." for name in self.kept.unreadable}
-        causes |= {self.kept.damage(record) for record in self.kept.records.values()} - {""}
-        return [f"{cause} Renames across that build may not be followed." for cause in sorted(causes)]
+        return [f"{cause} Renames across that build may not be followed." for cause in self.kept.all_damage()]
 
     def previous(self) -> Record:
         """The newest kept build before the loaded one."""

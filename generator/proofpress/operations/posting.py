@@ -3,14 +3,13 @@
 import contextlib
 import unicodedata
 from collections.abc import Iterator
-from pathlib import Path
 
 import msgspec
 from msgspec import Struct, structs
 
 from proofpress.base.digest import digest, digest_of
 from proofpress.base.errors import ConflictError, InputError, NotFoundError, nearest
-from proofpress.base.files import read_text, write_atomically
+from proofpress.base.files import write_atomically
 from proofpress.document.view import Prose
 from proofpress.graph.drafts import Draft, checked, fingerprint_of
 from proofpress.graph.posts import DECLARATION, Fingerprint, Post, Reason, is_own
@@ -23,6 +22,7 @@ from proofpress.operations.spaces import Space, searching
 from proofpress.review.folder import ReviewFolder
 from proofpress.review.logs import LogWriter
 from proofpress.review.notes import with_body
+from proofpress.review.saved_text import as_saved, read_typed
 
 
 class Receipt(Struct, kw_only=True):
@@ -57,8 +57,8 @@ def post(project: Project, author: Author, draft: Draft) -> Receipt:
         append, receipt = log.posting(posts.damage), _receipt(project, posts, made)
         if accepted:
             # The note comes first. If this stops between the two, the same `go` can be sent again.
-            file = _file_of(review.path, accepted.note)
-            write_atomically(file, with_body(read_text(file), accepted.body).encode())
+            file = review.file_of("notes", accepted.note, ".md")
+            write_atomically(file, as_saved(with_body(read_typed(file), accepted.body)))
         made = append(structs.replace(made, fingerprints=fingerprints, sent=sent))
         return structs.replace(receipt, id=made.id, at=made.at)
 
@@ -144,11 +144,6 @@ def _note(review: ReviewFolder, identity: str) -> Prose:
     if identity not in review.notes:
         raise NotFoundError(f"There is no note named {identity[:100]!r}.", nearest(identity, review.notes))
     return review.notes[identity]
-
-
-def _file_of(review: Path, note: str) -> Path:
-    files = (each for each in (review / "notes").iterdir() if each.suffix.lower() == ".md")
-    return next(each for each in files if unicodedata.normalize("NFC", each.stem) == note)
 
 
 def _receipt(project: Project, posts: PostIndex, made: Post, is_replayed: bool = False) -> Receipt:

@@ -214,7 +214,7 @@ class Project:
         """For questions about the past, which a project that is not compiled can answer too."""
         try:
             return self.current()
-        except (NoLeanError, NotCompiledError):
+        except NotCompiledError:
             if not self.kept.records:
                 raise
         newest = next(iter(self.kept.records.values()))

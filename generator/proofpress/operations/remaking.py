@@ -14,7 +14,7 @@ from proofpress.document.model import Document, Request
 from proofpress.document.receipts import Finding, compared
 from proofpress.graph.model import Commit
 from proofpress.lean import package
-from proofpress.lean.toolchain import NoLeanError, NotCompiledError
+from proofpress.lean.toolchain import NotCompiledError
 from proofpress.operations.findings import Item, damaged, item_of
 from proofpress.operations.project import Loaded, Project, stand_in_notice
 from proofpress.operations.publishing import origin_of, report_document, site_of, view_document
@@ -115,7 +115,7 @@ def document_items(project: Project, file: Path) -> Iterator[Item]:
 
 def _again(project: Project, request: Request) -> Document:
     loaded = None
-    with contextlib.suppress(NoLeanError, NotCompiledError):
+    with contextlib.suppress(NotCompiledError):
         loaded = None if request.past else project.compiled()
     if loaded is None or loaded.graph.build.id != request.build:
         loaded = project.past(request.build)

@@ -125,6 +125,12 @@ class ReviewFolder:
 
         return lru_cache(1)(read)
 
+    def file_of(self, folder: str, identity: str, suffix: str) -> Path:
+        """Of a view or a note, however its name was saved."""
+        files = (each for each in (self.path / folder).glob("[!.]*") if each.suffix.lower() == suffix)
+        named = (each for each in files if unicodedata.normalize("NFC", each.stem) == identity)
+        return next(named, self.path / folder / f"{identity}{suffix}")
+
     def texts_in(self, folder: str, suffix: str = "") -> dict[str, str]:
         """By file name."""
         files = [

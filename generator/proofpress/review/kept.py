@@ -118,6 +118,10 @@ class KeptBuilds:
         named = {name for record in self.records.values() for name in record.predecessors}
         return sorted((self._found.keys() | named) - self.records.keys())
 
+    def all_damage(self) -> list[str]:
+        causes = {f"builds/{name}.json is missing or damaged." for name in self.unreadable}
+        return sorted(causes.union(map(self.damage, self.records.values())) - {""})
+
     @property
     def newest(self) -> list[str]:
         """More than one after a merge."""

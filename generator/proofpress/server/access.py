@@ -38,6 +38,10 @@ class _Stored(Struct):
     """By the hash of each secret."""
 
 
+def reaches(level: Level, needed: Level) -> bool:
+    return LEVELS.index(level) >= LEVELS.index(needed)
+
+
 def _hash(secret: str) -> str:
     return digest(secret.encode(errors="replace"))
 

@@ -14,7 +14,7 @@ from proofpress.base.errors import ForbiddenError, InputError, NotFoundError, di
 from proofpress.graph.records import Author
 from proofpress.operations.live import Live
 from proofpress.operations.project import Project
-from proofpress.server.access import LEVELS, Access, Grant, Level
+from proofpress.server.access import Access, Grant, Level, reaches
 from proofpress.server.room import Room
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Caller:
         return self.host.room
 
     def may(self, level: Level) -> bool:
-        return LEVELS.index(self.level) >= LEVELS.index(level)
+        return reaches(self.level, level)
 
     async def run(self, function: Callable[[], T]) -> T:
         """What touches the project, one at a time."""
@@ -101,14 +101,17 @@ class Tool:
     def needs_a_key(self) -> bool:
         return self.is_of_the_desk or self.level != "read"
 
+    def demand(self, level: Level) -> None:
+        if not reaches(level, self.level):
+            raise LevelError(self.name, self.level, level)
+
     async def __call__(self, caller: Caller, arguments: dict[str, Any], are_texts: bool = False) -> Any:
         """With `are_texts`, a number or a flag may be spelt out, as in an address."""
         if self.is_of_the_desk and not caller.host.room:
             raise ForbiddenError(
                 f"{self.name} needs a running desk: `proofpress serve --desk`, and `mcp --url`."
             )
-        if not caller.may(self.level):
-            raise LevelError(self.name, self.level, caller.level)
+        self.demand(caller.level)
         fields = [each.encode_name for each in msgspec.structs.fields(self.arguments)]
         for unknown in arguments.keys() - fields:
             hint = did_you_mean(nearest(unknown, fields)) or f" It takes {', '.join(fields) or 'none'}."

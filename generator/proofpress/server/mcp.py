@@ -22,8 +22,8 @@ from proofpress.operations.project import Project
 from proofpress.operations.recording import author_named
 from proofpress.publish.guide import TOPICS
 from proofpress.server import desk_tools, reading_tools, recording_tools  # noqa: F401 - they register the tools.
-from proofpress.server.access import LEVELS, Level
-from proofpress.server.calls import TOOLS, Caller, Host, LevelError, refusal, tool_named
+from proofpress.server.access import Level
+from proofpress.server.calls import TOOLS, Caller, Host, refusal, tool_named
 
 _DOCS = "proofpress://docs/"
 _INSTRUCTIONS = (
@@ -69,8 +69,7 @@ class _Remote:
 
     async def __call__(self, name: str, tool: str, arguments: dict[str, Any]) -> tuple[Any, bool]:
         try:
-            if LEVELS.index(needs := tool_named(tool).level) > LEVELS.index(self.level):
-                raise LevelError(tool, needs, self.level)
+            tool_named(tool).demand(self.level)
             return await anyio.to_thread.run_sync(self._send, name, tool, arguments, abandon_on_cancel=True)
         except InputError as error:
             return refusal(error), True
