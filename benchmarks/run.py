@@ -13,12 +13,13 @@ from pathlib import Path
 
 import peers
 import scale
+import sizes
 import wide
 from costs import within
 
 from proofpress.lean.toolchain import Toolchain
 
-PARTS = ("peers", "scale", "wide", "seek", "serving")
+PARTS = ("peers", "scale", "sizes", "wide", "seek", "serving")
 SERVED = "file(Batteries.Data) except file(Batteries.Data.String)"
 
 
@@ -49,6 +50,7 @@ def main() -> None:
         parts = {
             "peers": lambda: peers.Race(given.batteries, doc_gen, scratch).run(),
             "scale": lambda: scale.run_all(scratch, given.declarations, given.records),
+            "sizes": lambda: sizes.run_all(scratch),
             "wide": lambda: wide.run_all(projects, scratch),
             "seek": lambda: script("seek.py", nothing, "--root=Std"),
             "serving": lambda: script("serving.py", given.batteries, f"--scope={SERVED}"),
