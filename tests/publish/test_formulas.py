@@ -54,3 +54,11 @@ def test_the_text_of_a_formula_is_never_typst_code():
 def test_a_formula_sits_on_the_baseline():
     formulas = formulas_of(documented("$x$ $x_j$"))
     assert formulas["x", False].depth < 0.1 < formulas["x_j", False].depth
+
+
+@pytest.mark.parametrize(
+    "closed", ["(a,b]", r"\langle a\rangle", r"\{\lfloor x\rfloor\}", r"\lVert v\rVert\leq"]
+)
+def test_only_brackets_that_stay_open_count_against_a_formula(closed):
+    assert tex.to_typst(closed * 30 + "[" * 12, display=False)
+    assert tex.to_typst(closed * 30 + "[" * 13, display=False) is None

@@ -76,7 +76,7 @@ def _is_past_a_limit(tex: str) -> bool:
 def _unclosed(tex: str) -> int:
     """Each bracket that is never closed doubles math-core's time."""
     count = 0
-    for script, token in re.findall(r"([_^]?)\s*(\\[a-zA-Z]+|\\?.)", tex):
+    for script, token in re.findall(r"([_^]?)\s*(\\[a-zA-Z]+|\\?.)", tex, re.DOTALL):
         kind = "" if token in "{}" else unicodedata.category(token[-1])
         if kind == "Ps" or _OPENING.fullmatch(token):
             count += 1
