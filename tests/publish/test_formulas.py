@@ -62,3 +62,8 @@ def test_a_formula_sits_on_the_baseline():
 def test_only_brackets_that_stay_open_count_against_a_formula(closed):
     assert tex.to_typst(closed * 30 + "[" * 12, display=False)
     assert tex.to_typst(closed * 30 + "[" * 13, display=False) is None
+
+
+@pytest.mark.parametrize("source", ["[" * 13 + "{" + ")" * 13 + "}", "[{)}" * 13, "(x_)" * 13])
+def test_a_bracket_is_not_closed_from_another_group_or_a_script(source):
+    assert tex.to_typst(source, display=False) is None

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 60
-MAX_UNCLOSED = 12
+MAX_OPEN = 12
 
 _MACROS = {"substack": r"\begin{subarray}{c}#1\end{subarray}"}
 _ACCENTS = {"ˆ": "^", "˜": "~", "ˉ": "¯", "˚": "∘"}
@@ -69,20 +69,22 @@ def _is_past_a_limit(tex: str) -> bool:
         len(tex) > MAX_LENGTH
         or bool(_DEFINITION.search(tex))
         or _nesting(tex) > MAX_DEPTH
-        or _unclosed(tex) > MAX_UNCLOSED
+        or _most_open(tex) > MAX_OPEN
     )
 
 
-def _unclosed(tex: str) -> int:
-    """Each bracket that is never closed doubles math-core's time."""
-    count = 0
+def _most_open(tex: str) -> int:
+    """Each bracket that its own group does not close doubles math-core's time and memory."""
+    in_groups, count, most = [0], 0, 0
     for script, token in re.findall(r"([_^]?)\s*(\\[a-zA-Z]+|\\?.)", tex, re.DOTALL):
-        kind = "" if token in "{}" else unicodedata.category(token[-1])
-        if kind == "Ps" or _OPENING.fullmatch(token):
-            count += 1
-        elif count and not script and (kind == "Pe" or _CLOSING.fullmatch(token)):
-            count -= 1
-    return count
+        kind = unicodedata.category(token[-1])
+        if token in ("{", "}"):
+            in_groups = [*in_groups, 0] if token == "{" else in_groups[:-1] or [0]
+        elif kind == "Ps" or _OPENING.fullmatch(token):
+            in_groups[-1], count, most = in_groups[-1] + 1, count + 1, max(most, count + 1)
+        elif in_groups[-1] and not script and (kind == "Pe" or _CLOSING.fullmatch(token)):
+            in_groups[-1], count = in_groups[-1] - 1, count - 1
+    return most
 
 
 def _nesting(tex: str) -> int:
