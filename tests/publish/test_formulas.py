@@ -56,14 +56,11 @@ def test_a_formula_sits_on_the_baseline():
     assert formulas["x", False].depth < 0.1 < formulas["x_j", False].depth
 
 
-@pytest.mark.parametrize(
-    "closed", ["(a,b]", r"\langle a\rangle", r"\{\lfloor x\rfloor\}", r"\lVert v\rVert\leq"]
-)
-def test_only_brackets_that_stay_open_count_against_a_formula(closed):
-    assert tex.to_typst(closed * 30 + "[" * 12, display=False)
-    assert tex.to_typst(closed * 30 + "[" * 13, display=False) is None
+@pytest.mark.parametrize("unclosed", ["[", "{(}", r"\bigl|", r"(\hat)", r"(a\big)", "(x_)"])
+def test_brackets_that_stay_open_do_not_stall_a_formula(unclosed):
+    assert tex.to_typst(unclosed * 100, display=False)
 
 
-@pytest.mark.parametrize("source", ["[" * 13 + "{" + ")" * 13 + "}", "[{)}" * 13, "(x_)" * 13])
-def test_a_bracket_is_not_closed_from_another_group_or_a_script(source):
-    assert tex.to_typst(source, display=False) is None
+@pytest.mark.parametrize("name", [r"\sin", r"\operatorname{P}"])
+def test_the_name_of_a_function_is_set_as_an_operator(name):
+    assert tex.to_typst(f"{name} x", display=False).startswith("op(")

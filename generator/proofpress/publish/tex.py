@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 60
-MAX_OPEN = 12
 
 _MACROS = {"substack": r"\begin{subarray}{c}#1\end{subarray}"}
 _ACCENTS = {"ˆ": "^", "˜": "~", "ˉ": "¯", "˚": "∘"}
@@ -28,9 +27,6 @@ _PRIMES = "′″‴⁗"
 _INVISIBLE = re.compile("[\u2061-\u2064\ufe00\ufe01]")
 _THREE_DOTS = re.compile(r"<mo[^>]*>([.·])</mo>(?:<mo[^>]*>\1</mo>){2}")
 _DEFINITION = re.compile(r"\\(?:[egx]?def|let|(?:new|renew|provide)command)(?![a-zA-Z])")
-_BRACKETS = "(?i:angle|brace|brack|bracket|ceil|corner|floor|group|moustache|paren|vert)"
-_OPENING = re.compile(rf"\\[ul]?l{_BRACKETS}|[⌜⌞]")
-_CLOSING = re.compile(rf"\\[ulr]?r{_BRACKETS}|[⌝⌟]")
 _FENCES = "()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧∣∥"
 
 
@@ -65,26 +61,7 @@ def to_typst(tex: str, display: bool) -> str | None:
 
 def _is_past_a_limit(tex: str) -> bool:
     """A formula's own macros could expand past any of them."""
-    return (
-        len(tex) > MAX_LENGTH
-        or bool(_DEFINITION.search(tex))
-        or _nesting(tex) > MAX_DEPTH
-        or _most_open(tex) > MAX_OPEN
-    )
-
-
-def _most_open(tex: str) -> int:
-    """Each bracket that its own group does not close doubles math-core's time and memory."""
-    in_groups, count, most = [0], 0, 0
-    for script, token in re.findall(r"([_^]?)\s*(\\[a-zA-Z]+|\\?.)", tex, re.DOTALL):
-        kind = unicodedata.category(token[-1])
-        if token in ("{", "}"):
-            in_groups = [*in_groups, 0] if token == "{" else in_groups[:-1] or [0]
-        elif kind == "Ps" or _OPENING.fullmatch(token):
-            in_groups[-1], count, most = in_groups[-1] + 1, count + 1, max(most, count + 1)
-        elif in_groups[-1] and not script and (kind == "Pe" or _CLOSING.fullmatch(token)):
-            in_groups[-1], count = in_groups[-1] - 1, count - 1
-    return most
+    return len(tex) > MAX_LENGTH or bool(_DEFINITION.search(tex)) or _nesting(tex) > MAX_DEPTH
 
 
 def _nesting(tex: str) -> int:
@@ -183,7 +160,7 @@ def _operator(element: Element) -> str:
     text, left, right = _text(element), element.get("lspace"), element.get("rspace")
     if not text:
         return _space(left) + _space(right)
-    if len(text) > 1:
+    if len(text) > 1 or text.isalpha():
         return f'class("relation","{_escaped(text)}")' if _is_symbolic(text) else f'op("{_escaped(text)}")'
     if size := re.fullmatch(r"[0-9.]+em", element.get("minsize", "")):
         return f"lr({_escaped(text)},size:#{size[0]})"
