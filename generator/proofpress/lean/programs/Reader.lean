@@ -82,7 +82,7 @@ def Reading.toJson (reading : Reading) (project : Project) (closure : AxiomClosu
     -- An axiom is reviewed even where its module is not read.
     let ofAxiom : MetaM (List (String × Json)) := do
       let content ← contentOf library project.subsingletons (← IO.mkRef {}) info
-      return [("statement", (← attempt "" (printSignature name)).toOption.getD ""),
+      return [("statement", (← attempt "" (printSignature (← IO.mkRef {}) name)).toOption.getD ""),
         ("shape", "\n".intercalate content.shape.toList), ("names", Lean.toJson (content.names.map (writtenName · |>.toString)))]
     let stated ← if info matches .axiomInfo _ then
       ofAxiom.run'.toIO' { fileName := "", fileMap := default, options := printOptions } { env := library.env }

@@ -1,7 +1,6 @@
-import Proofpress.Binders
-import Proofpress.Roles
+import Proofpress.Signatures
 
-/-! Statements, generated declarations and documentation as text. -/
+/-! Generated declarations and documentation as text. -/
 
 open Lean Meta
 
@@ -19,18 +18,6 @@ def printOptions : Options :=
 /-- For a printer that knows no library's notation: no dots either, and every number with its type. -/
 def plainOptions : Options :=
   printOptions |>.setBool `pp.fieldNotation false |>.setBool `pp.numericTypes true |>.set `format.width (76 : Nat)
-
-def lineWidth : CoreM Nat := return (← getOptions).get `format.width 90
-
-/-- The name, binders and type, and how many binders those are. -/
-def signatureWithArity (name : Name) : MetaM (String × Nat) := do
-  let (signature, _) ← PrettyPrinter.delabCore (← mkConstWithLevelParams name)
-    (delab := PrettyPrinter.Delaborator.delabConstWithSignature (universes := false))
-  -- Private and hygienic names are printed as they were written.
-  let signature := signature.raw.setArg 0 (mkIdent (writtenName name))
-  return ((← PrettyPrinter.ppTerm ⟨signature⟩).pretty (← lineWidth), (signature[1][0].getArgs.flatMap bindersOf).size)
-
-def printSignature (name : Name) : MetaM String := Prod.fst <$> signatureWithArity name
 
 /-- A recursive definition is shown as it was before Lean compiled its recursion away. -/
 def readableValue (env : Environment) (info : ConstantInfo) : Option Expr :=
@@ -54,10 +41,11 @@ def unfoldHelpers (library : Library) (value : Expr) : MetaM Expr :=
 
 /-- A constant as Lean elaborated it, in the form of a declaration. -/
 def printElaborated (library : Library) (keyword : String) (info : ConstantInfo) : MetaM String := do
-  let (signature, arity) ← signatureWithArity info.name
+  let openings ← IO.mkRef {}
+  let (signature, arity) ← signatureWithArity openings info.name
   let heading := s!"{keyword} {signature}"
   if let .inductInfo type := info then
-    let constructors ← type.ctors.mapM fun name => return s!"\n  | {(← printSignature name).replace "\n" "\n    "}"
+    let constructors ← type.ctors.mapM fun name => return s!"\n  | {(← printSignature openings name).replace "\n" "\n    "}"
     return (if keyword == "class" then "class " else "") ++ s!"inductive {signature} where"
       ++ String.join constructors
   let some value := readableValue library.env info | return heading

@@ -94,6 +94,7 @@ structure Reader extends Grammar where
   /-- Its `csimp` lemmas. -/
   replacements : Array Name
   natures : IO.Ref (Std.HashMap Name Nature)
+  openings : IO.Ref Openings
 
 def Reader.spanOf (reader : Reader) (range : DeclarationRange) : Span :=
   ((reader.fileMap.ofPosition range.pos).byteIdx, (reader.fileMap.ofPosition range.endPos).byteIdx)
@@ -187,7 +188,7 @@ def Reader.read (reader : Reader) (info : ConstantInfo) (passage? : Option Passa
     if kind != "notation" && !(kind == "instance" && keyword != "theorem") && keyword != "structure" then
       kind := if keyword == "coinductive" then "inductive" else keyword
   let isMacroMade := own.any fun passage => passage.keyword.isNone && !(`Lean).isPrefixOf passage.kind
-  let statement ← attempt "its statement could not be printed" (printSignature info.name)
+  let statement ← attempt "its statement could not be printed" (printSignature reader.openings info.name)
   let needsElaborated := !isProof && kind != "notation" && (own.isNone || isMacroMade)
   let elaborated ← if !needsElaborated then pure (.ok none) else
     attempt "its value could not be printed" (some <$> printWhole library kind info)
@@ -241,12 +242,13 @@ def Reader.readAll (reader : Reader) (name : Name) (options : Options) : IO Read
     passages[name]?.any (reader.claims · reader.placement.byName[name]!)) |>.groupByKey (passages[·]!.span)
   let unchecked := reader.unchecked options reader.passages fun passage => passages.any fun _ inner => passage.span.encloses inner.span
   let runsUnchecked := reader.passages.any fun passage => passage.keyword.isNone && unchecked.contains passage.span
-  let declarations ← own.mapM fun info => do
+  let readEach : MetaM _ := own.mapM fun info => withCurrHeartbeats do
     let passage? := passages[info.name]?
     let isWritten := passage?.any (claimants[·.span]? == some #[info.name])
-    let context := { fileName := name.toString, fileMap := default, options := printOptions, maxRecDepth := 4096 }
     let isUnchecked := passage?.elim (!unchecked.isEmpty) fun passage => unchecked.any (·.encloses passage.span)
-    (reader.read info passage? isWritten isUnchecked).run'.toIO' context { env }
+    reader.read info passage? isWritten isUnchecked
+  let context := { fileName := name.toString, fileMap := default, options := printOptions, maxRecDepth := 4096 }
+  let declarations ← readEach.run'.toIO' context { env }
   return {
     library, runsUnchecked
     declarations := tieBlocks declarations fun name => passages[name]?.bind (·.block)
@@ -277,7 +279,7 @@ def Project.read (project : Project) (name : Name) (file : System.FilePath) (opt
       if placement.instances.contains info.name then table else table.add info
     replacements := Compiler.CSimp.ext.ext.getModuleEntries project.env module |>.map fun
       | .global entry | .scoped _ entry => entry.thmName
-    project, natures := ← IO.mkRef {} }
+    project, natures := ← IO.mkRef {}, openings := ← IO.mkRef {} }
   .ok <$> reader.readAll name options
 
 /-- Printed with none of the libraries' notation, so no project can choose how it looks. -/
