@@ -18,7 +18,7 @@ from proofpress.lean.workspace import Workspace
 _KEPT_BYTES = 2**32
 
 
-class Target(msgspec.Struct, gc=False):
+class Target(msgspec.Struct, gc=False, array_like=True):
     """A declaration that a module holds or refers to. Other fields name it by its index."""
 
     module: str
@@ -32,7 +32,7 @@ class Target(msgspec.Struct, gc=False):
     names: tuple[str, ...] = ()
 
 
-class Declared(msgspec.Struct, gc=False):
+class Declared(msgspec.Struct, gc=False, array_like=True):
     target: int
     kind: str
     flags: tuple[str, ...]
@@ -61,7 +61,7 @@ class Declared(msgspec.Struct, gc=False):
     """The module of each helper that it uses, and the constant that the helper was made for."""
 
 
-class Folded(msgspec.Struct, gc=False):
+class Folded(msgspec.Struct, gc=False, array_like=True):
     constant: str
     name: str
     owner: int

@@ -1,5 +1,5 @@
-import Proofpress.Axioms
 import Proofpress.Beneath
+import Proofpress.Describe
 import Proofpress.Elaborate
 
 /-!
@@ -64,47 +64,6 @@ def Job.leanOptions (job : Job) : Options :=
   job.options.foldl (init := {}) fun options (name, value) =>
     if ["true", "false"].contains value then options.setBool name (value == "true") else options.set name value
 
-def identity (name : Name) : List (String × Json) :=
-  [("constant", name.toString), ("name", (writtenName name).toString)]
-
-/-- Declarations are written as numbers into `targets`, which also describes those of other modules. -/
-def Reading.toJson (reading : Reading) (project : Project) (closure : AxiomClosure) : IO (Json × AxiomClosure) := do
-  let library := reading.library
-  let whole (name : Name) := #[name] ++ library.partsOf name ++ Content.defaultsOf library.env name
-  let referred := reading.declarations.flatMap (fun this => #[this.name] ++ this.uses.keysArray) ++ reading.folded.map (·.2)
-  let referred := (Std.HashSet.ofArray referred).toArray
-  let closure := closure.extend library.env (referred.flatMap whole)
-  let targets := (Std.HashSet.ofArray (referred ++ closure.of (referred.flatMap whole))).toArray.qsort Name.quickLt
-  let numbers := Std.HashMap.ofList targets.zipIdx.toList
-  let number (name : Name) := numbers.getD name 0
-  let described ← targets.mapM fun name => do
-    let some info := library.env.find? name | throw (.userError s!"unknown constant {name}")
-    -- An axiom is reviewed even where its module is not read.
-    let ofAxiom : MetaM (List (String × Json)) := do
-      let content ← contentOf library project.subsingletons (← IO.mkRef {}) info
-      return [("statement", (← attempt "" (printSignature (← IO.mkRef {}) name)).toOption.getD ""),
-        ("shape", "\n".intercalate content.shape.toList), ("names", Lean.toJson (content.names.map (writtenName · |>.toString)))]
-    let stated ← if info matches .axiomInfo _ then
-      ofAxiom.run'.toIO' { fileName := "", fileMap := default, options := printOptions } { env := library.env }
-    else pure []
-    return Json.mkObj <| List.append (identity name ++ stated) [
-      ("module", (library.moduleOf name).toString), ("kind", library.kindOf info),
-      ("axioms", Lean.toJson ((closure.of (whole name)).map number))]
-  let declarations := reading.declarations.map fun this => Json.mkObj [
-    ("target", number this.name), ("kind", this.kind), ("flags", Lean.toJson this.flags),
-    ("statement", this.statement), ("elaborated", Lean.toJson this.elaborated), ("doc", Lean.toJson this.doc),
-    ("line", Lean.toJson this.line), ("span", Lean.toJson this.span), ("value", Lean.toJson this.value),
-    ("decreasing", Lean.toJson this.decreasing), ("namespace", this.namespace), ("context", Lean.toJson this.context),
-    ("used", Lean.toJson (this.uses.keysArray.map number)), ("sites", Lean.toJson this.uses.valuesArray),
-    ("names", Lean.toJson (this.names.map number)), ("shape", this.shape), ("gaps", Lean.toJson this.gaps),
-    ("unwritten", this.unwritten), ("auto_bound", Lean.toJson this.autoBound),
-    ("shadows", Lean.toJson <| this.shadows.map fun (name, hidden) => (number name, hidden, library.moduleOf hidden)),
-    ("about", Lean.toJson <| this.about.map (·.filter this.uses.contains |>.map number)), ("takeovers", Lean.toJson this.takeovers),
-    ("lenders", Lean.toJson (this.lent.toList.map fun name => (library.moduleOf name, library.ownerOf? name)).eraseDups)]
-  let folded := reading.folded.map fun (name, owner) => Json.mkObj (("owner", number owner) :: identity name)
-  return (Json.mkObj [("targets", .arr described), ("declarations", .arr declarations),
-    ("folded", .arr folded), ("docs", Lean.toJson reading.docs), ("runs_unchecked", reading.runsUnchecked)], closure)
-
 /-- Lean lets two modules state the same theorem, and keeps one of the proofs. A module that imports
 only one of them must be read in a process of its own. -/
 def faithfulModules (library : Library) : Array Name := Id.run do
@@ -122,8 +81,8 @@ def faithfulModules (library : Library) : Array Name := Id.run do
   return (env.header.moduleNames.zip closures).filterMap fun (name, closure) =>
     if rivals.all fun (a, b) => closure.testBit a == closure.testBit b then some name else none
 
-def Project.answer (project : Project) (jobs : Array Job) (closure : AxiomClosure) : IO AxiomClosure := do
-  let mut closure := closure
+def Project.answer (project : Project) (jobs : Array Job) (catalogue : Catalogue) : IO Catalogue := do
+  let mut catalogue := catalogue
   let mut tasks ← jobs.toList.mapM fun job => IO.asTask (project.read job.name job.file job.leanOptions job.passages)
   repeat
     let task :: rest := tasks | break
@@ -131,10 +90,10 @@ def Project.answer (project : Project) (jobs : Array Job) (closure : AxiomClosur
     match ← IO.ofExcept (← IO.wait task) with
     | .error message => reply (Json.mkObj [("unparsed", message)])
     | .ok reading =>
-      let (json, extended) ← reading.toJson project closure
-      closure := extended
+      let (json, extended) ← reading.describe project catalogue
+      catalogue := extended
       reply (Json.mkObj [("reading", json)])
-  return closure
+  return catalogue
 
 unsafe def serve (env : Environment) (mathlib : Array Name) : IO Unit := do
   let library := Library.ofEnvironment env
@@ -147,11 +106,11 @@ unsafe def serve (env : Environment) (mathlib : Array Name) : IO Unit := do
     rules := ← Runtime.markPersistent (Rules.ofEnvironment env)
     subsingletons := ``Decidable :: [`Fintype, `Unique].filter (mathlib.contains <| library.moduleOf ·) }
   reply (Json.mkObj [("loaded", toJson ((faithfulModules library).map (·.toString)))])
-  let mut closure : AxiomClosure := {}
+  let mut catalogue : Catalogue := {}
   repeat
     match ← receive Question with
     | none => break
-    | some (.read jobs) => closure ← project.answer jobs closure
+    | some (.read jobs) => catalogue ← project.answer jobs catalogue
     | some (.plain module wanted) => reply (toJson (← project.plainForms module wanted))
     | some (.beneath roots known) =>
       reply (.arr (← project.beneath (roots.flatMap fun (module, names) => library.spelt module names) known))

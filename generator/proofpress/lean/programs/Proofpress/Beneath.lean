@@ -9,11 +9,9 @@ namespace Proofpress
 /-- Two libraries may declare the same name. -/
 def Library.keyOf (library : Library) (name : Name) : String := s!"{name}@{library.moduleOf name}"
 
-def Project.definition (project : Project) (natures : IO.Ref (Std.HashMap Name Nature)) (info : ConstantInfo) :
-    IO (Json × Array Name) := do
+def Project.definition (project : Project) (memo : IO.Ref Memo) (info : ConstantInfo) : MetaM (Json × Array Name) := do
   let library := project.toLibrary
-  let content ← (contentOf library project.subsingletons natures info (withProofs := false)).run'.toIO'
-    { fileName := "", fileMap := default, maxRecDepth := 4096, maxHeartbeats := 0 } { env := library.env }
+  let content ← contentOf library project.subsingletons memo info (withProofs := false)
   let range := (library.placementOf info.name).byName[info.name]?.map (·.ranges.range)
   return (Json.mkObj [("key", library.keyOf info.name), ("name", (writtenName info.name).toString),
     ("module", (library.moduleOf info.name).toString), ("kind", library.kindOf info),
@@ -31,15 +29,16 @@ def Project.beneath (project : Project) (roots : Array Name) (known : Array Stri
   let mut seen := Std.HashSet.ofArray known
   let mut found := #[]
   let mut reached := roots
-  let memos ← (Array.range 16).mapM fun _ => IO.mkRef ({} : Std.HashMap Name Nature)
   repeat
-    let mut shares : Array (Array ConstantInfo) := .replicate memos.size #[]
+    let mut shares : Array (Array ConstantInfo) := .replicate 16 #[]
     for name in reached do
       if seen.contains (project.keyOf name) then continue
       seen := seen.insert (project.keyOf name)
-      shares := shares.modify (seen.size % memos.size) (· ++ (project.env.find? name).toArray)
+      shares := shares.modify (seen.size % shares.size) (· ++ (project.env.find? name).toArray)
     if shares.all (·.isEmpty) then break
-    let tasks ← (shares.zip memos).mapM fun (share, natures) => IO.asTask (share.mapM (project.definition natures))
+    let tasks ← shares.mapM fun share => IO.asTask do
+      (share.mapM (project.definition (← IO.mkRef {}))).run'.toIO'
+        { fileName := "", fileMap := default, maxRecDepth := 4096, maxHeartbeats := 0 } { env := project.env }
     let described ← tasks.flatMapM fun task => do IO.ofExcept (← IO.wait task)
     found := found ++ described.map (·.1)
     reached := described.flatMap (·.2)

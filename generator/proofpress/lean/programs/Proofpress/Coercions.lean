@@ -54,7 +54,7 @@ def Grammar.coercionsIn (grammar : Grammar) (table : Coercions) (terms : Array E
   let library := grammar.library
   let precedes (name : Name) := library.moduleOf name != library.moduleAt grammar.module
     || (library.placementOf name).byName[name]?.all (·.ranges.range.endPos.lt position)
-  let used := terms.flatMap (·.getUsedConstants)
+  let used := constantsIn terms
   let unnamed := used.filter fun head => table.contains head && !words.contains (.mkSimple (lastComponent head))
   (unnamed.flatMap (table.getD · #[])).filterMap fun { instance_, pattern } => do
     guard (grammar.sees instance_ && precedes instance_ && terms.any (·.find? (fits pattern) |>.isSome))

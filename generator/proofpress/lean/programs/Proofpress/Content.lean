@@ -34,6 +34,14 @@ structure Content where
   /-- The helpers and consequences whose references it has taken for its own. -/
   lent : NameSet := {}
 
+/-- What one declaration finds out for the next. It holds within one run of `MetaM`. -/
+structure Memo where
+  constants : Std.HashMap Name Nature := {}
+  /-- By the innermost binder around a term, and the term. -/
+  terms : Std.HashMap (Option Expr × Expr) Nature := {}
+  /-- By the binder before, and the type. Most declarations open as some earlier one does. -/
+  binders : Std.HashMap (Option Expr × Expr) (LocalContext × Expr × Nature) := {}
+
 namespace Content
 
 structure Context where
@@ -41,6 +49,7 @@ structure Context where
   owner : ConstantInfo
   /-- Classes with at most one instance. -/
   subsingletons : List Name
+  memo : IO.Ref Memo
   site : Nat := Site.statement
   /-- The binders around the term in hand, outermost first. -/
   locals : Array Expr := #[]
@@ -57,8 +66,6 @@ structure State extends Content where
   /-- Subterms already seen under the present binders. -/
   «open» : Std.HashMap Expr Nat := {}
   proofs : Array Expr := #[]
-  /-- Kept from one declaration to the next. -/
-  constantNatures : Std.HashMap Name Nature := {}
 
 abbrev M := ReaderT Context (StateRefT State MetaM)
 
@@ -73,9 +80,10 @@ def natureOfType (type : Expr) : M Nature := do
   tryCatchRuntimeEx (withCurrHeartbeats decide) fun _ => pure .unknown
 
 def natureOfConstant (name : Name) : M Nature := do
-  if let some nature := (← get).constantNatures[name]? then return nature
+  let memo := (← read).memo
+  if let some nature := (← memo.get).constants[name]? then return nature
   let nature ← natureOfType (← getConstInfo name).type
-  modify fun state => { state with constantNatures := state.constantNatures.insert name nature }
+  memo.modify fun memo => { memo with constants := memo.constants.insert name nature }
   return nature
 
 /-- Most terms are settled by their head, which is far cheaper than inferring their type. -/
@@ -92,8 +100,23 @@ def natureOfHead (inner : Nat) : Expr → M Nature
 def natureOf (term : Expr) : M Nature := do
   let nature ← natureOfHead 0 term
   if nature != .unknown then return nature
-  let term := term.instantiateRev (← read).locals
-  tryCatchRuntimeEx (do natureOfType (← withCurrHeartbeats (inferType term))) fun _ => pure .unknown
+  let { locals, memo, .. } ← read
+  let key := (if term.hasLooseBVars then locals.back? else none, term)
+  if let some nature := (← memo.get).terms[key]? then return nature
+  let infer := do natureOfType (← withCurrHeartbeats (inferType (term.instantiateRev locals)))
+  let nature ← tryCatchRuntimeEx infer fun _ => pure .unknown
+  memo.modify fun memo => { memo with terms := memo.terms.insert key nature }
+  return nature
+
+/-- A new local of a type, in its context. -/
+def localOf (type : Expr) : M (LocalContext × Expr × Nature) := do
+  let { locals, memo, .. } ← read
+  let key := (locals.back?, type)
+  if let some known := (← memo.get).binders[key]? then return known
+  let (type, id) := (type.instantiateRev locals, ← mkFreshFVarId)
+  let made := ((← getLCtx).mkLocalDecl id `_ type, .fvar id, ← natureOfType type)
+  memo.modify fun memo => { memo with binders := memo.binders.insert key made }
+  return made
 
 def Nature.erased (nature : Nature) : Bool := nature == .proof || nature == .decision
 
@@ -102,7 +125,7 @@ decision procedure is printed but for the proofs inside it. -/
 def mayShowProof (nature : Nature) (erased : Expr) : M Bool := do
   if erased.isBVar || (← get).holdsProof then return false
   if nature == .proof then return true
-  erased.getUsedConstants.anyM fun name =>
+  (constantsIn #[erased]).anyM fun name =>
     return [``isTrue, ``isFalse, `Decidable.intro].contains name || (← natureOfConstant name) == .proof
 
 def emit (line : String) : M Nat := modifyGet fun state =>
@@ -207,8 +230,8 @@ partial def data (expr : Expr) : M Nat := do
   | .mdata _ inner => data inner
   | .const name levels => constant name levels
   | .proj type index value => emit s!"p {← constant type []} {index} {← term value}"
-  | .lam name type body _ => binder "l" name type body data
-  | .forallE name type body _ => binder "f" name type body term
+  | .lam _ type body _ => binder "l" type body data
+  | .forallE _ type body _ => binder "f" type body term
   | .letE name type value body _ => binding name type value body
   | .app .. =>
     -- The tactic that fills an argument in is no part of its type.
@@ -220,11 +243,10 @@ partial def data (expr : Expr) : M Nat := do
     emit line
   | .fvar _ | .mvar _ => emit "?"
 
-partial def binder (tag : String) (name : Name) (type body : Expr) (visit : Expr → M Nat) : M Nat := do
+partial def binder (tag : String) (type body : Expr) (visit : Expr → M Nat) : M Nat := do
   let domain ← term type
-  let type := type.instantiateRev (← read).locals
-  let nature ← natureOfType type
-  let body ← withLocalDeclD name type fun entry => underBinder entry nature true (visit body)
+  let (context, entry, nature) ← localOf type
+  let body ← withLCtx' context (underBinder entry nature true (visit body))
   emit s!"{tag} {domain} {body}"
 
 /-- A `have` that names a proof is a step of that proof, and leaves no trace. -/
@@ -288,8 +310,7 @@ end
 /-- Notes what the erased proofs refer to, through every helper that they use. -/
 def referFromProofs : M Unit := do
   let library := (← read).library
-  let all := (← get).proofs.foldl Expr.app (.sort .zero)
-  let mut pending := all.getUsedConstants.toList
+  let mut pending := (constantsIn (← get).proofs).toList
   let mut lent : NameSet := {}
   repeat
     let name :: rest := pending | break
@@ -336,15 +357,11 @@ def declaration : M Unit := do
 
 end Content
 
-/-- `natures` is a memo that calls share. -/
-def contentOf (library : Library) (subsingletons : List Name) (natures : IO.Ref (Std.HashMap Name Nature))
+def contentOf (library : Library) (subsingletons : List Name) (memo : IO.Ref Memo)
     (owner : ConstantInfo) (withProofs := true) : MetaM Content := withTransparency .all do
-  let constantNatures ← natures.swap {}
   let walk := do
     Content.declaration
     if withProofs then Content.referFromProofs
-  let (_, state) ← (walk.run { library, owner, subsingletons }).run { constantNatures }
-  natures.set state.constantNatures
-  return state.toContent
+  return (← (walk.run { library, owner, subsingletons, memo }).run {}).2.toContent
 
 end Proofpress

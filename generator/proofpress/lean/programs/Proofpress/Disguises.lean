@@ -17,15 +17,17 @@ def Grammar.shadows (grammar : Grammar) (declaration : Name) (scope : Scope) (na
   let env := grammar.library.env
   let isImported (name : Name) := (env.getModuleIdxFor? name).any fun (index : ModuleIdx) => grammar.visible.contains index
   let byEnding := used.groupByKey lastComponent
-  names.flatMap fun name => (byEnding.getD (lastComponent name) #[]).flatMap fun constant => Id.run do
-    let meanings := scope.meanings (writtenName declaration) name
+  let spaces := scope.spaces (writtenName declaration)
+  names.flatMap fun name => Id.run do
+    let some constants := byEnding[lastComponent name]? | return #[]
+    let meanings := spaces.map (· ++ name)
     let aliases := meanings.flatMap (getAliases env · name.isAtomic)
-    unless (meanings ++ aliases).contains (writtenName constant) do return #[]
-    let reachable := (meanings.filter fun other => other == name || !(name.isAtomic && isProtected env other))
-      ++ aliases
+    let isReachable (other : Name) := other == name || !(name.isAtomic && isProtected env other)
     -- Where the text means both, Lean has told them apart and neither is hidden.
-    let isHidden (other : Name) := isImported other && !used.contains other && !(env.find? other).any isSyntaxDescription
-    return (reachable.eraseDups.filter isHidden).toArray.map (constant, ·)
+    let isHidden (other : Name) := !used.contains other && !(env.find? other).any isSyntaxDescription
+    let hidden := ((meanings.filter isImported).filter isReachable ++ aliases.filter isImported).filter isHidden
+    let meant := constants.filter ((meanings ++ aliases).contains <| writtenName ·)
+    return meant.flatMap fun constant => hidden.eraseDups.toArray.map (constant, ·)
 
 partial def symbolsOf (description : Expr) : Array String :=
   if [``ParserDescr.symbol, ``ParserDescr.nonReservedSymbol, ``ParserDescr.unicodeSymbol].any description.isAppOf then

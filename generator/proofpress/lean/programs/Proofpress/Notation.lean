@@ -77,9 +77,9 @@ def Grammar.behind (grammar : Grammar) (kind : Name) (position : Position) : Arr
     if rule.module != grammar.module then grammar.visible.contains rule.module
     else (library.placementOf rule.constant).byName[rule.constant]?.all (·.ranges.range.pos.lt position)
   let rules := (grammar.rules.getD kind #[]).filter inForce |>.map (·.constant)
-  let parser := (library.env.find? kind).filter fun info =>
+  let isParser := grammar.sees kind && (library.env.find? kind).any fun info =>
     isSyntaxDescription info || [``Parser.Parser, ``Parser.TrailingParser].any info.type.isConstOf
-  ((parser.toArray.map (·.name)).filter grammar.sees ++ rules).filterMap library.ownerOf?
+  (if isParser then #[kind] ++ rules else rules).filterMap library.ownerOf?
 
 /-- The constants that a notation's quotations name. -/
 def mentionedConstants (env : Environment) (value : Expr) : Array Name := runST fun σ => do

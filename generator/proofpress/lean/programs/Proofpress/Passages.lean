@@ -88,11 +88,11 @@ def localInterpreters (command : Syntax) : Array Name :=
     #[command[1][1][0].getId]
   else #[]
 
-/-- The constants that a name could stand for here, without aliases. -/
-def Scope.meanings (scope : Scope) (declaration name : Name) : List Name :=
+/-- The namespaces in which a name is looked up here. -/
+def Scope.spaces (scope : Scope) (declaration : Name) : List Name :=
   let enclosing (space : Name) := space.components.scanl (· ++ ·) .anonymous
   let opened := scope.opened.toList.flatMap fun space => (enclosing scope.namespace).map (· ++ space)
-  (enclosing declaration.getPrefix ++ enclosing scope.namespace ++ opened).eraseDups.map (· ++ name)
+  (enclosing declaration.getPrefix ++ enclosing scope.namespace ++ opened).eraseDups
 
 def Scope.note (scope : Scope) (command : Syntax) : Scope :=
   let variables := if command.isOfKind ``Command.variable then
@@ -122,10 +122,10 @@ inductive ScopeChange where
   | stay
 
 def scopeChange (command : Syntax) : ScopeChange :=
-  let name := ((outermost (·.isIdent) command)[0]?.map (·.getId)).getD .anonymous
-  if command.isOfKind ``Command.namespace then .push name.components
-  else if command.isOfKind ``Command.section then .push (.replicate (max 1 name.getNumParts) .anonymous)
-  else if command.isOfKind ``Command.end then .pop (max 1 name.getNumParts)
+  let name (_ : Unit) := ((outermost (·.isIdent) command)[0]?.map (·.getId)).getD .anonymous
+  if command.isOfKind ``Command.namespace then .push (name ()).components
+  else if command.isOfKind ``Command.section then .push (.replicate (max 1 (name ()).getNumParts) .anonymous)
+  else if command.isOfKind ``Command.end then .pop (max 1 (name ()).getNumParts)
   else .stay
 
 def isValue (stx : Syntax) : Bool :=

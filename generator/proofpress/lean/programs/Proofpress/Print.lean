@@ -9,6 +9,7 @@ namespace Proofpress
 /-- Nothing but proofs may be left out, however large the term. -/
 def printOptions : Options :=
   Options.empty
+    |>.setBool `pp.proofs false
     |>.setBool `pp.deepTerms true
     |>.set `pp.maxSteps (10 ^ 9 : Nat)
     |>.setBool `pp.funBinderTypes true

@@ -93,7 +93,7 @@ structure Reader extends Grammar where
   coercions : Coercions
   /-- Its `csimp` lemmas. -/
   replacements : Array Name
-  natures : IO.Ref (Std.HashMap Name Nature)
+  memo : IO.Ref Memo
   openings : IO.Ref Openings
 
 def Reader.spanOf (reader : Reader) (range : DeclarationRange) : Span :=
@@ -140,7 +140,7 @@ def Reader.notationOf (reader : Reader) (info : ConstantInfo) (passage : Passage
     kinds.flatMap (reader.behind · (reader.fileMap.toPosition ⟨passage.span.1⟩)) |>.filter (!hasLapsed ·) |>.map (·, site)
   let env := reader.library.env
   let attached := passage.scope.interpreters.flatMap fun name =>
-    (passage.scope.meanings .anonymous name).toArray.flatMap fun meaning =>
+    ((passage.scope.spaces .anonymous).map (· ++ name)).toArray.flatMap fun meaning =>
       #[meaning, mkPrivateNameCore (reader.library.moduleAt reader.module) meaning].filter (env.find? · |>.any isInterpreter)
   let parts := (reader.library.partsOf info.name).filterMap env.find?
   let terms := #[info.type] ++ if isProof then #[] else #[valueOf info] ++ parts.flatMap fun part =>
@@ -154,7 +154,7 @@ def Reader.notationOf (reader : Reader) (info : ConstantInfo) (passage : Passage
 /-- What a notation, macro or elaborator expands to. It names these only inside quotations. -/
 def Reader.expansionOf (reader : Reader) (info : ConstantInfo) : Array (Name × Nat) := Id.run do
   let library := reader.library
-  let isRule (info : ConstantInfo) := isSyntaxRule info.name || (valueOf info).getUsedConstants.contains ``Syntax.Preresolved.decl
+  let isRule (info : ConstantInfo) := isSyntaxRule info.name || (constantsIn #[valueOf info]).contains ``Syntax.Preresolved.decl
   let all := (#[info.name] ++ library.partsOf info.name).filterMap library.env.find?
   let mut found := #[]
   for rule in all.filter fun part => part matches .defnInfo _ && isRule part do
@@ -171,7 +171,7 @@ def Reader.expansionOf (reader : Reader) (info : ConstantInfo) : Array (Name × 
 def conclusionOf (library : Library) (info : ConstantInfo) : Option (Array Name) :=
   let conclusion := info.type.getForallBody
   if conclusion.getAppArgs.any (·.getAppFn.isBVar) then none
-  else some (conclusion.getUsedConstants.filterMap library.ownerOf?)
+  else some ((constantsIn #[conclusion]).filterMap library.ownerOf?)
 
 def attempt (what : String) (action : MetaM α) : MetaM (Except String α) :=
   tryCatchRuntimeEx (.ok <$> withCurrHeartbeats action) fun error => do
@@ -180,7 +180,7 @@ def attempt (what : String) (action : MetaM α) : MetaM (Except String α) :=
 def Reader.read (reader : Reader) (info : ConstantInfo) (passage? : Option Passage) (isWritten isUnchecked : Bool) :
     MetaM Declaration := do
   let library := reader.library
-  let content ← contentOf library reader.project.subsingletons reader.natures info
+  let content ← contentOf library reader.project.subsingletons reader.memo info
   let isProof := (← attempt "" (isProp info.type)) matches .ok true
   let own := passage?.filter fun _ => isWritten
   let mut kind := library.kindOf info
@@ -279,7 +279,7 @@ def Project.read (project : Project) (name : Name) (file : System.FilePath) (opt
       if placement.instances.contains info.name then table else table.add info
     replacements := Compiler.CSimp.ext.ext.getModuleEntries project.env module |>.map fun
       | .global entry | .scoped _ entry => entry.thmName
-    project, natures := ← IO.mkRef {}, openings := ← IO.mkRef {} }
+    project, memo := ← IO.mkRef {}, openings := ← IO.mkRef {} }
   .ok <$> reader.readAll name options
 
 /-- Printed with none of the libraries' notation, so no project can choose how it looks. -/

@@ -1,4 +1,4 @@
-import Lean
+import Proofpress.Mentions
 
 /-! Tells the constants that are declarations from those that Lean folds into one. -/
 
@@ -33,14 +33,6 @@ def isSyntaxRule (name : Name) : Bool := (lastComponent name).startsWith "_aux_"
 
 def isNotation (info : ConstantInfo) : Bool := isSyntaxDescription info || isSyntaxRule info.name
 
-/-- The constants in a term. `getUsedConstants` misses the structure of a primitive projection,
-which is reached through the type of what is projected. -/
-def directReferences (info : ConstantInfo) : Array Name :=
-  let inValue := match info with
-    | .inductInfo type => type.ctors.toArray
-    | _ => ((info.value? (allowOpaque := true)).map (·.getUsedConstants)).getD #[]
-  info.type.getUsedConstants ++ inValue
-
 /-- The type that a constructor, recursor or field belongs to. -/
 def typeOfMember? (env : Environment) (info : ConstantInfo) : Option Name :=
   match info with
@@ -61,7 +53,7 @@ def parentConstant? (env : Environment) (name : Name) : Option Name :=
     let module := env.header.modules[(← env.getModuleIdxFor? name).toNat]!.module
     [mkPrivateNameCore module written].find? env.contains <|> do
       guard (isPrivateName name)
-      (← env.find? name).type.getUsedConstants.find? (privateToUserName · == written)
+      (constantsIn #[(← env.find? name).type]).find? (privateToUserName · == written)
 
 structure Placed where
   info : ConstantInfo
@@ -190,13 +182,14 @@ def isConsequence (env : Environment) (info : ConstantInfo) : Bool :=
     "below", "brecOn", "casesOn", "ctorElimType", "ctorIdx", "enumToBitVec", "eq", "eq_def",
     "eq_unfold", "functor_unfold", "go", "grind", "inj", "injEq", "noConfusionType", "ofNat",
     "ofNat_ctorIdx", "sizeOf_spec", "toCtorIdx", "congr_simp", "hcongr", "induct", "fun_cases"
-  ].contains stem && info.type.getUsedConstants.any isParent
+  ].contains stem && (constantsIn #[info.type]).any isParent
 
 partial def Library.role (library : Library) (name : Name) : Role := Id.run do
-  let some info := library.env.find? name | return .declaration
   let module := library.placementOf name
   if let some owner := module.owners[name]? then return .part owner
-  if module.byName.contains name || info matches .axiomInfo _ then return .declaration
+  if module.byName.contains name then return .declaration
+  let some info := library.env.find? name | return .declaration
+  if info matches .axiomInfo _ then return .declaration
   let following (parent : Name) : Role := match library.role parent with
     | .declaration => .consequence parent
     | .part owner | .consequence owner => .consequence owner
