@@ -248,7 +248,8 @@ def Reader.readAll (reader : Reader) (name : Name) (options : Options) : IO Read
     let isUnchecked := passage?.elim (!unchecked.isEmpty) fun passage => unchecked.any (·.encloses passage.span)
     reader.read info passage? isWritten isUnchecked
   let context := { fileName := name.toString, fileMap := default, options := printOptions, maxRecDepth := 4096 }
-  let declarations ← readEach.run'.toIO' context { env }
+  -- The printer would ask of each suffix of each name whether it is reserved for some equation.
+  let declarations ← readEach.run'.toIO' context { env := reservedNamePredicatesExt.setState env #[] }
   return {
     library, runsUnchecked
     declarations := tieBlocks declarations fun name => passages[name]?.bind (·.block)
@@ -264,7 +265,7 @@ def Project.read (project : Project) (name : Name) (file : System.FilePath) (opt
   let input := Parser.mkInputContext (← IO.FS.readFile file) name.toString
   let placement := (project.placements[module]?.map (·.get)).getD {}
   let visible := visibleModules project.env module
-  let env ← withEntries Parser.parserExtension project.tables.parsers visible project.env
+  let env ← project.tables.narrowParser project.env visible
   let passages ← match given with
     | some passages => pure passages
     | none =>
@@ -286,7 +287,7 @@ def Project.read (project : Project) (name : Name) (file : System.FilePath) (opt
 def Project.plainForms (project : Project) (module : Name) (wanted : Array (String × String)) :
     IO (Array (String × String)) := do
   let some index := project.env.getModuleIdx? module | throw (.userError s!"{module} is not imported")
-  let env ← project.tables.narrowPrinter (← withEntries Parser.parserExtension project.tables.parsers #[] project.env) #[]
+  let env ← project.tables.narrowPrinter (← project.tables.narrowParser project.env #[]) #[]
   let library := { project.toLibrary with env }
   let keywords := Std.HashMap.ofList wanted.toList
   env.header.moduleData[index.toNat]!.constants.filterMapM fun info => do

@@ -12,27 +12,41 @@ namespace Proofpress
 
 /-- Some leading binders, in scope and in print. -/
 structure Opening where
+  number : Nat := 0
   context : LocalContext := {}
   instances : LocalInstances := #[]
   binders : Array Expr := #[]
+  /-- Those of their names that hide a constant or a namespace, which is then printed differently. -/
+  hiders : List Name := []
   printed : Format := .nil
 
-/-- By the last binder before a group, and that group. They hold within one run of `MetaM`. -/
-abbrev Openings := Std.HashMap (Option Expr × ExprStructEq) Opening
+/-- The binders within one pair of brackets. -/
+structure Group where
+  locals : Array LocalDecl
+  instances : LocalInstances
+  hiders : List Name
+  printed : Format
+
+/-- What one signature leaves for the next. It holds within one run of `MetaM`. -/
+structure Openings where
+  /-- By the number of a shorter one, and the group after that. -/
+  longer : Std.HashMap (Nat × ExprStructEq) Opening := {}
+  /-- A group is the same after any opening that gives it the same locals to refer to. -/
+  groups : Std.HashMap (List Name × ExprStructEq) (Option Group) := {}
 
 def lineWidth : CoreM Nat := return (← getOptions).get `format.width 90
 
 /-- The binders that share the first brackets, as a type of their own, and what follows them. None if
 what follows decides how they are printed. -/
-def firstGroup? (depth : Nat) : Expr → Option (Expr × Expr)
+def firstGroup? : Expr → Option (Expr × Expr)
   | .forallE name type body info => do
     let alone (name : Name) := (.forallE name type (.sort .zero) info, body)
     if info.isInstImplicit then
-      return alone (if name.hasMacroScopes then addMacroScope `opening name.eraseMacroScopes depth else name)
+      return alone (if name.hasMacroScopes then addMacroScope `opening name.eraseMacroScopes 0 else name)
     guard !name.hasMacroScopes
     unless body.isForall && body.binderInfo == info && body.bindingDomain! == type.liftLooseBVars 0 1 do
       return alone name
-    let (others, rest) ← firstGroup? depth body
+    let (others, rest) ← firstGroup? body
     return (.forallE name type others info, rest)
   | _ => none
 
@@ -45,23 +59,37 @@ def formatPart (parenthesizer : Parenthesizer) (formatter : Formatter) (stx : Sy
   match ← PrettyPrinter.format formatter (← parenthesize parenthesizer stx) with
   | .group inner _ | inner => return inner
 
-/-- None if the group shows an inaccessible name, since those are numbered through a whole signature. -/
-def Opening.extend? (opening : Opening) (group : Expr) : MetaM (Option Opening) :=
+/-- None if it shows an inaccessible name, since those are numbered through a whole signature. -/
+def Opening.group? (opening : Opening) (type : Expr) : MetaM (Option Group) :=
   withLCtx opening.context opening.instances do
-    let group := group.instantiateRev opening.binders
-    let printed ← formatPart Term.bracketedBinder.parenthesizer Term.bracketedBinder.formatter (← declSigOf group)[0][0]
+    let printed ← formatPart Term.bracketedBinder.parenthesizer Term.bracketedBinder.formatter (← declSigOf type)[0][0]
     if printed.pretty.contains '✝' then return none
-    forallTelescope group fun binders _ => return some {
-      context := ← getLCtx, instances := ← getLocalInstances
-      binders := opening.binders ++ binders, printed := opening.printed ++ .line ++ printed }
+    forallTelescope type fun binders _ => do
+      let locals ← binders.mapM fun binder => do
+        let entry ← binder.fvarId!.getDecl
+        if entry.userName.hasMacroScopes then entry.setUserName <$> mkFreshUserName entry.userName else pure entry
+      let hiders ← (locals.map (·.userName)).toList.filterM fun name =>
+        return (← getEnv).isNamespace name || !(← resolveGlobalName name).isEmpty
+      return some { locals, hiders, printed, instances := (← getLocalInstances).drop opening.instances.size }
+
+def Opening.extend? (opening : Opening) (known : IO.Ref Openings) (type : Expr) : OptionT MetaM Opening := do
+  if let some longer := (← known.get).longer[(opening.number, ExprStructEq.mk type)]? then return longer
+  let key := (opening.hiders, ExprStructEq.mk (type.instantiateRev opening.binders))
+  let group ← OptionT.mk <| (← known.get).groups[key]?.getDM do
+    let group ← opening.group? key.2.val
+    known.modifyGet fun known => (group, { known with groups := known.groups.insert key group })
+  guard (group.locals.all (!opening.context.contains ·.fvarId))
+  known.modifyGet fun known =>
+    let longer := {
+      number := known.longer.size + 1, context := group.locals.foldl (·.addDecl ·) opening.context
+      instances := opening.instances ++ group.instances, binders := opening.binders ++ group.locals.map (·.toExpr)
+      hiders := group.hiders ++ opening.hiders, printed := opening.printed ++ .line ++ group.printed }
+    (longer, { known with longer := known.longer.insert (opening.number, ⟨type⟩) longer })
 
 /-- With the rest of the type. -/
 partial def Opening.longest (opening : Opening) (known : IO.Ref Openings) (type : Expr) : MetaM (Opening × Expr) := do
-  let some (group, rest) := firstGroup? opening.binders.size type | return (opening, type)
-  let key := (opening.binders.back?, ⟨group⟩)
-  if let some longer := (← known.get)[key]? then return ← longer.longest known rest
-  let some longer ← opening.extend? group | return (opening, type)
-  known.modify (·.insert key longer)
+  let some (group, rest) := firstGroup? type | return (opening, type)
+  let some longer ← (opening.extend? known group).run | return (opening, type)
   longer.longest known rest
 
 /-- The name, binders and type, and how many binders those are. -/

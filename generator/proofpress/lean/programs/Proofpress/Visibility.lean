@@ -19,26 +19,37 @@ abbrev Entries (β : Type) := Array (Array (ScopedEnvExtension.Entry β))
     | .global entry => .global <$> load entry
     | .scoped space entry => .scoped space <$> load entry)
 
+/-- The state of an extension, and the entries that wait for their namespace. -/
+abbrev Loaded (β σ : Type) := σ × ScopedEnvExtension.ScopedEntries β
+
+def addEntries (extension : ScopedEnvExtension α β σ) (loaded : Loaded β σ)
+    (entries : Array (ScopedEnvExtension.Entry β)) : Loaded β σ :=
+  entries.foldl (init := loaded) fun (state, waiting) => fun
+    | .global entry => (extension.descr.addEntry state entry, waiting)
+    | .scoped space entry => (state, waiting.insert space entry)
+
 def withEntries (extension : ScopedEnvExtension α β σ) (entries : Entries β) (modules : Array Nat)
-    (env : Environment) : IO Environment := do
-  let mut state ← extension.descr.mkInitial
-  let mut scopedEntries : ScopedEnvExtension.ScopedEntries β := {}
-  for module in modules do
-    for entry in entries[module]! do
-      match entry with
-      | .global entry => state := extension.descr.addEntry state entry
-      | .scoped space entry => scopedEntries := scopedEntries.insert space entry
+    (env : Environment) (start : Option (Loaded β σ) := none) : IO Environment := do
+  let start ← start.getDM do return (← extension.descr.mkInitial, {})
+  let (state, scopedEntries) := modules.foldl (addEntries extension · entries[·]!) start
   return extension.ext.setState env { stateStack := [{ state }], scopedEntries }
 
 structure Tables where
   parsers : Entries ParserExtension.Entry
+  /-- The parser after each of the modules of `Init` that add to it, with which most modules begin. -/
+  starts : Array (Nat × Loaded ParserExtension.Entry ParserExtension.State)
   unexpanders : Entries (KeyedDeclsAttribute.AttributeEntry Unexpander)
   delaborators : Entries (KeyedDeclsAttribute.AttributeEntry Delaborator.Delab)
   coercions : Entries (Name × Meta.CoeFnInfo)
 
-def Tables.load (env : Environment) : IO Tables :=
+def Tables.load (env : Environment) : IO Tables := do
+  let parsers ← loadEntries parserExtension env
+  let initial := (← parserExtension.descr.mkInitial, {})
+  let first := Array.range (env.header.moduleNames.takeWhile (·.getRoot == `Init)).size
   return {
-    parsers := ← loadEntries parserExtension env
+    parsers
+    starts := (first.filter (!parsers[·]!.isEmpty)).foldl (init := #[]) fun starts module =>
+      starts.push (module, addEntries parserExtension (starts.back?.elim initial (·.2)) parsers[module]!)
     unexpanders := ← loadEntries Delaborator.appUnexpanderAttribute.ext env
     delaborators := ← loadEntries Delaborator.delabAttribute.ext env
     coercions := ← loadEntries Meta.coeExt env }
@@ -58,7 +69,11 @@ where visit (everything : Bool) (module : Nat) (whole : Bool) : StateM (Std.Hash
         visit everything index (everything || (whole && imported.importAll))
   if before.isNone then modify fun (seen, order) => (seen, order.push module)
 
-/-- Narrows all but the parser, which the caller has at hand. -/
+def Tables.narrowParser (tables : Tables) (env : Environment) (modules : Array Nat) : IO Environment :=
+  let modules := modules.filter (!tables.parsers[·]!.isEmpty)
+  let shared := (tables.starts.zip modules).takeWhile fun (start, module) => start.1 == module
+  withEntries parserExtension tables.parsers (modules.drop shared.size) env (shared.back?.map (·.1.2))
+
 def Tables.narrowPrinter (tables : Tables) (env : Environment) (modules : Array Nat) : IO Environment := do
   let env ← withEntries Delaborator.appUnexpanderAttribute.ext tables.unexpanders modules env
   let env ← withEntries Delaborator.delabAttribute.ext tables.delaborators modules env
