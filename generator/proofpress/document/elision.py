@@ -1,8 +1,10 @@
 """A declaration's code as it is printed: without its docstring, and with a mark for each proof."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
+from operator import itemgetter
 
 from proofpress.document.model import Code
 from proofpress.graph.graph import Graph
@@ -11,8 +13,8 @@ from proofpress.graph.model import Declaration, Module, ModuleProofs, Proof
 
 MARK = "…"
 
-Linked = tuple[str, str, str | None]
-"""A token, and what it names."""
+Linked = Token | tuple[str, str, str]
+"""A token, and what it names if anything."""
 
 _BETWEEN_STEPS = re.compile(r"[\s;]*")
 
@@ -22,7 +24,7 @@ def plain_code(text: str, lean: bool = True) -> Code:
 
 
 def code_from(stream: Iterable[Token]) -> Code:
-    return _code(((kind, word, None) for kind, word in stream))
+    return _code(stream)
 
 
 def code_of(declaration: Declaration, module: Module, found: ModuleProofs | None) -> Code:
@@ -38,7 +40,7 @@ def _code_of(declaration: Declaration, module: Module, found: ModuleProofs | Non
     start, end = declaration.span
     start = _after_docstring(module.text, start, end)
     if declaration.is_proved and declaration.value:
-        stream = _ending_in_mark([*_linked(module, start, declaration.value[0])])
+        stream = _ending_in_mark(_linked(module, start, declaration.value[0]))
         code = _code(stream, _indent(module.text, start))
         code.proof_elided = True
         return code
@@ -77,9 +79,9 @@ def line_count(graph: Graph, names: Iterable[str]) -> int:
 def _elaborated_token(declaration: Declaration, kind: str, word: str) -> Linked:
     """Lean prints names in full; that of a constructor or field extends its owner's."""
     if word == "⋯":
-        return "elided", MARK, None
+        return "elided", MARK
     names = (word, word.rpartition(".")[0]) if kind == "ident" and word != declaration.plain_name else ()
-    return kind, word, next((name for name in names if name in declaration.uses), None)
+    return next(((kind, word, name) for name in names if name in declaration.uses), (kind, word))
 
 
 def merged(proofs: Iterable[Proof], text: str) -> list[Proof]:
@@ -116,34 +118,40 @@ def _indent(text: str, start: int) -> int:
     return len(before) - len(before.lstrip(" "))
 
 
-def _linked(module: Module, start: int, end: int) -> Iterator[Linked]:
+def _linked(module: Module, start: int, end: int) -> list[Linked]:
     """The tokens of a span. One such as `xs.map.length` is split where it names several things."""
-    links = module.links
-    index = bisect_left(links, (start,))
-    for kind, word in tokens((module.text or "")[start:end]):
-        stop = start + len(word)
-        taken = start
-        while index < len(links) and links[index][0] < stop:
-            first, last, mention = links[index]
-            index += 1
-            if kind == "ident" and taken <= first and last <= stop:
-                if first > taken:
-                    yield kind, word[taken - start : first - start], None
-                yield kind, word[first - start : last - start], module.mentions[mention][1]
-                taken = last
-        if taken < stop:
-            yield kind, word[taken - start :], None
-        start = stop
+    text, links = module.text or "", module.links
+    plain = [*tokens(text[start:end])]
+    starts = [*accumulate(map(len, map(itemgetter(1), plain)), initial=start)]
+    stream: list[Linked] = []
+    done, taken = 0, start
+
+    def take_until(index: int) -> None:
+        if taken < starts[done]:
+            stream.append(("ident", text[taken : starts[done]]))
+        stream.extend(plain[done:index])
+
+    for first, last, mention in links[bisect_left(links, (start,)) : bisect_left(links, (end,))]:
+        index = bisect_right(starts, first) - 1
+        if plain[index][0] == "ident" and taken <= first and last <= starts[index + 1]:
+            if index >= done:
+                take_until(index)
+                done, taken = index + 1, starts[index]
+            if taken < first:
+                stream.append(("ident", text[taken:first]))
+            stream.append(("ident", text[first:last], module.mentions[mention][1]))
+            taken = last
+    take_until(len(plain))
+    return stream
 
 
 def _cut(module: Module, start: int, end: int, cuts: Sequence[Proof]) -> Iterator[Linked]:
     for cut in cuts:
         yield from _linked(module, start, cut.span[0])
         if cut.claim:
-            yield from [("op", "(", None), ("elided", MARK, None)]
-            yield from ((kind, word, None) for kind, word in tokens(f" : {cut.claim})"))
+            yield from [("op", "("), ("elided", MARK), *tokens(f" : {cut.claim})")]
         else:
-            yield "elided", MARK, None
+            yield "elided", MARK
         start = cut.span[1]
     yield from _linked(module, start, end)
 
@@ -152,23 +160,24 @@ def _ending_in_mark(stream: list[Linked]) -> list[Linked]:
     while stream and (stream[-1][0] == "text" or stream[-1][1] == ":="):
         stream.pop()
     ends_in_comment = bool(stream) and stream[-1][0] == "comment" and stream[-1][1].startswith("--")
-    return [*stream, ("text", "\n  " if ends_in_comment else " ", None), ("elided", f":= {MARK}", None)]
+    return [*stream, ("text", "\n  " if ends_in_comment else " "), ("elided", f":= {MARK}")]
 
 
 def _code(stream: Iterable[Linked], indent: int = 0) -> Code:
-    lines: list[list[Token]] = [[]]
-    links = []
-    for kind, word, name in stream:
-        if name is not None:
-            links.append((len(lines) - 1, len(lines[-1]), name))
-        if "\n" not in word:
-            lines[-1].append((kind, word))
+    line: list[Token] = []
+    lines, links = [line], []
+    for token in stream:
+        if len(token) == 3:
+            links.append((len(lines) - 1, len(line), token[2]))
+            token = token[:2]
+        if "\n" not in token[1]:
+            line.append(token)
             continue
-        first, *rest = word.split("\n")
+        kind, (first, *rest) = token[0], token[1].split("\n")
         if (first and kind != "text") or first.strip():
-            lines[-1].append((kind, first))
+            line.append((kind, first))
         for piece in rest:
             # The spaces inside a string are its content.
             piece = piece if kind == "string" else piece[:indent].lstrip(" ") + piece[indent:]
-            lines.append([(kind, piece)] if piece else [])
+            lines.append(line := [(kind, piece)] if piece else [])
     return Code(lines=lines, proof_elided=False, source="source", links=links)

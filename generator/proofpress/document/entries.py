@@ -9,7 +9,7 @@ from urllib.parse import quote
 from proofpress.document.elision import code_of, plain_code, printed_code
 from proofpress.document.markup import Resolver, blocks_of
 from proofpress.document.model import Block, Code, Entry, Field, Inline, Listing, Neighbours, Place
-from proofpress.document.variables import unwritten_binders
+from proofpress.document.variables import Variables
 from proofpress.graph.graph import Graph
 from proofpress.graph.lexer import tokens
 from proofpress.graph.model import Declaration, Module, ModuleProofs
@@ -59,6 +59,7 @@ class Entries:
         self.docs = {**PUBLISHED_DOCS, **docs}
         self.places: dict[str, Place] = {}
         self._published = functools.cache(self._published_page)
+        self._unwritten = Variables()
         # Neighbours mostly have the same.
         self._variables = functools.cache(plain_code)
         self._homes: dict[str, dict[str, str]] = {}
@@ -70,7 +71,7 @@ class Entries:
         for *_, linked in code.links:
             self._note_place(linked, module if code.source == "source" else None)
         is_written = code.source == "source" and declaration.kind != "notation"
-        variables = unwritten_binders(declaration) if is_written else ""
+        variables = self._unwritten.command(declaration) if is_written else ""
         return Entry(
             id=name,
             name=name,

@@ -15,11 +15,34 @@ class Binder(NamedTuple):
     name: str
     """Empty for an instance, whose name is part of `rest`."""
     rest: str
+    end: int
+    """Of its brackets, in the signature."""
 
 
-def unwritten_binders(declaration: Declaration) -> str:
-    """As a `variable` command, or empty if there are none. They come first in its elaborated signature."""
-    binders = islice(_binders(declaration.statement), declaration.unwritten)
+class Variables:
+    """They come first in an elaborated signature, and are mostly those of the declaration before."""
+
+    def __init__(self) -> None:
+        self._count, self._opening, self._command = 0, "", ""
+
+    def command(self, declaration: Declaration) -> str:
+        """Empty if there are none."""
+        count, signature = declaration.unwritten, declaration.statement
+        if not count:
+            return ""
+        if count == self._count and _after_name(signature).startswith(self._opening):
+            return self._command
+        binders = [*islice(_binders(signature), count)]
+        self._count, self._command = len(binders), _command(binders)
+        self._opening = _after_name(signature[: binders[-1].end]) if binders else ""
+        return self._command
+
+
+def _after_name(signature: str) -> str:
+    return " ".join(signature.split()[1:])
+
+
+def _command(binders: list[Binder]) -> str:
     groups = []
     for (bracket, rest), members in groupby(binders, key=lambda binder: (binder.bracket, binder.rest)):
         names = [binder.name for binder in members]
@@ -29,16 +52,17 @@ def unwritten_binders(declaration: Declaration) -> str:
 
 
 def _binders(signature: str) -> Iterator[Binder]:
-    depth = 0
+    depth = end = 0
     group: list[str] = []
     for kind, word in tokens(signature):
         if not depth and word == ":":
             return
+        end += len(word)
         depth += kind == "op" and (word in _CLOSERS) - (word in _CLOSERS.values())
         if depth:
             group.append(word)
         elif group:
             text = " ".join("".join(group[1:]).split())
             names, colon, rest = ("", "", text) if group[0] == "[" else text.partition(" : ")
-            yield from (Binder(group[0], name, colon.lstrip() + rest) for name in names.split() or [""])
+            yield from (Binder(group[0], name, colon.lstrip() + rest, end) for name in names.split() or [""])
             group = []

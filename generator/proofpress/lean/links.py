@@ -10,8 +10,15 @@ from proofpress.graph.model import Span
 from proofpress.lean.offsets import Offsets
 
 
+class _Usage(msgspec.Struct, array_like=True, gc=False):
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
 class _Occurrences(msgspec.Struct):
-    usages: list[list[int | str]]
+    usages: list[_Usage]
 
 
 class _Ilean(msgspec.Struct):
@@ -31,15 +38,15 @@ def read_links(ilean: Path, offsets: Offsets, shown: Sequence[Span]) -> list[tup
     """The span, module and constant of each identifier within the shown spans, in order."""
     spans = sorted(shown)
     starts = [start for start, _ in spans]
+    lines = {line for start, end in spans for line in range(offsets.line_of(start), offsets.line_of(end) + 1)}
     links = {}
     for key, occurrences in sorted(msgspec.json.decode(ilean.read_bytes(), type=_Ilean).references.items()):
-        constant = msgspec.json.decode(key, type=_Identifier).c
-        if constant is None:
+        usages = [each for each in occurrences.usages if each.line in lines and each.line == each.end_line]
+        if not (constant := usages and msgspec.json.decode(key, type=_Identifier).c):
             continue
-        for line, column, end_line, end_column, *_ in occurrences.usages:
-            start = offsets.of_utf16(int(line), int(column))
+        for usage in usages:
+            start = offsets.of_utf16(usage.line, usage.column)
             index = bisect_right(starts, start) - 1
-            if line == end_line and index >= 0 and start < spans[index][1]:
-                end = offsets.of_utf16(int(line), int(end_column))
-                links[start] = (start, end, constant.m, constant.n)
+            if index >= 0 and start < spans[index][1]:
+                links[start] = (start, offsets.of_utf16(usage.line, usage.end_column), constant.m, constant.n)
     return sorted(links.values())

@@ -34,6 +34,9 @@ class Offsets:
     def _has_astral(self) -> bool:
         return bool(_ASTRAL.search(self.text))
 
+    def line_of(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset) - 1
+
     def of_utf16(self, line: int, column: int) -> int:
         start = self._line_starts[line]
         if not self._has_astral:

@@ -1,5 +1,6 @@
 """What the reader says of each module. A reading depends only on the module and its imports."""
 
+import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -140,6 +141,8 @@ class Readings(Readers):
         is_unchecked = module in self.unparsed and self.workspace.skips_kernel(module)
         reading.runs_unchecked |= is_unchecked
         shown = []
+        # Neighbours mostly have the same.
+        context = functools.cache(lambda spans: tuple(map(offsets.of_bytes, spans)))
         for target in reading.targets:
             target.shape = target.shape and shape_of(target.shape)
         for each in reading.declarations:
@@ -147,7 +150,7 @@ class Readings(Readers):
             each.span = each.span and offsets.of_bytes(each.span)
             each.value = each.value and offsets.of_bytes(each.value)
             each.decreasing = tuple(map(offsets.of_bytes, each.decreasing))
-            each.context = tuple(map(offsets.of_bytes, each.context))
+            each.context = context(each.context)
             if cause := self.unparsed.get(module):
                 each.gaps += (f"its text could not be parsed, so its notation is unknown: {cause}",)
             each.flags += ("skips_kernel",) * is_unchecked

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
 from proofpress.document.elision import MARK
 from proofpress.document.model import Code, Inline, Table
 from proofpress.document.view import SMALLEST_CODE, Settings
+from proofpress.graph.lexer import Token
 from proofpress.publish import fonts
 
 PAPER_WIDTHS = {"a4": 210.0, "letter": 215.9}
@@ -43,14 +44,14 @@ _PIECE = re.compile(r"[^._/:,]{0,21}(?:[._/:,]+|$)|.{8,21}(?=[A-Z])|.{21}")
 _JOINERS = "\u200c\u200d"
 
 
-class Run(NamedTuple):
+class Run(msgspec.Struct, array_like=True, gc=False):
     kind: str
     """Empty if it has no colour."""
     text: str
     link: str | None = None
 
 
-class Line(NamedTuple):
+class Line(msgspec.Struct):
     runs: list[Run]
     hang: int = 0
     """For the rest of a wrapped line, the column at which it starts."""
@@ -94,26 +95,37 @@ class Lettering:
 
     def lines(self, code: Code, address: Callable[[str], str | None], depth: int = 0) -> list[Line]:
         """`address` gives the link of a name, if it has one. `depth` counts the lists around the code."""
-        links = {(line, index): address(name) for line, index, name in code.links}
-        lines: list[Line] = []
-        for number, tokens in enumerate(code.lines):
-            runs: list[list[Any]] = []
-            # The run that may go on, and its kind.
-            last: list[Any] = []
-            last_kind = None
-            for index, (kind, text) in enumerate(tokens):
-                kind, link = kind if kind in _COLOURED else "", links and links.get((number, index))
-                if kind == "elided":
-                    # The mark alone is tinted, so that it is not taken for `_`.
-                    runs += [["", text.removesuffix(MARK)]] * (text != MARK) + [[kind, MARK]]
-                    last_kind = None
-                elif not link and (kind == last_kind or (text == " " and last_kind not in _CLOSED)):
-                    last[1] += text
-                else:
-                    runs.append(last := [kind, text, link or None])
-                    last_kind = None if link else kind
-            lines += self._wrapped([Run(kind, self.mono(text), *link) for kind, text, *link in runs], depth)
-        return lines
+        links: list[dict[int, str | None]] = [{} for _ in code.lines]
+        for line, index, name in code.links:
+            links[line][index] = address(name)
+        return [
+            line
+            for tokens, linked in zip(code.lines, links, strict=True)
+            for line in self._wrapped(self._runs(tokens, linked), depth)
+        ]
+
+    def _runs(self, tokens: list[Token], links: dict[int, str | None]) -> list[Run]:
+        runs: list[Run] = []
+        # That of the last run, if it may go on.
+        open_kind = None
+        for index, (kind, text) in enumerate(tokens):
+            kind = kind if kind in _COLOURED else ""
+            if kind == "elided":
+                # The mark alone is tinted, so that it is not taken for `_`.
+                runs += [Run("", text.removesuffix(MARK))] * (text != MARK) + [Run(kind, MARK)]
+                open_kind = None
+            elif links.get(index):
+                runs.append(Run(kind, text, links[index]))
+                open_kind = None
+            elif kind == open_kind or (text == " " and open_kind not in _CLOSED):
+                runs[-1].text += text
+            else:
+                runs.append(Run(kind, text))
+                open_kind = kind
+        for run in runs:
+            if self.paper or not run.text.isprintable():
+                run.text = self.mono(run.text)
+        return runs
 
     def uncoloured(self, code: Code) -> list[Line]:
         texts = self.mono(code.text).split("\n")
@@ -198,8 +210,8 @@ def wrapped(runs: list[Run], width: int) -> Iterator[Line]:
         while start < end:
             run = pending.pop()
             if len(run.text) > end - start:
-                pending.append(run._replace(text=run.text[end - start :]))
-                run = run._replace(text=run.text[: end - start])
+                pending.append(Run(run.kind, run.text[end - start :], run.link))
+                run = Run(run.kind, run.text[: end - start], run.link)
             line.append(run)
             start += len(run.text)
         yield Line(line, hang)

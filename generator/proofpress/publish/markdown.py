@@ -48,7 +48,8 @@ def escaped(text: str) -> str:
 
 
 def _ticks(text: str, fewest: int) -> str:
-    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", text))])
+    longest = max(map(len, re.findall("`+", text))) if "`" in text else 0
+    return "`" * max(fewest, longest + 1)
 
 
 def _span(text: str) -> str:
