@@ -32,3 +32,8 @@ def test_tokens_join_up_to_the_text(text):
 )
 def test_a_token_is_read_whole(kind, word):
     assert list(tokens(f"{word} x")) == [(kind, word), ("text", " "), ("ident", "x")]
+
+
+@given(st.lists(st.sampled_from(PIECES)).map("".join))
+def test_a_comment_before_a_text_changes_none_of_its_tokens(text):
+    assert list(tokens(f"/- -/{text}")) == [("comment", "/- -/"), *tokens(text)]
