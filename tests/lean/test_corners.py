@@ -145,6 +145,8 @@ def test_definitions_lose_their_proofs_and_no_data(corners, entries):
 @pytest.mark.parametrize(
     ("name", "ending"),
     [
+        ("Cuts.chosenByTactic", "Classical.choose (… : ∃ x, 4 < x)"),
+        ("Cuts.chosenAsWritten", "Classical.choose (… : ∃ n, 4 < n)"),
         ("Cuts.chosen", "Classical.choose (… : ∃ keepWitness, 4 < keepWitness)"),
         ("Cuts.inferred", "⟨_, (… : 0 < 5)⟩"),
         ("Cuts.readFromAProof", "boundOf (… : 0 < 5)"),

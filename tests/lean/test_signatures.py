@@ -24,7 +24,7 @@ theorem merged {α β : Type} (a b : α) {c d : β} ⦃e : β⦄ : (a, b, c, d, 
 theorem unmerged {α β : Type} (a : α) (b : β) : (a, b) = (a, b) := rfl
 theorem repeated (n : Nat) (h : n = n) (n : Nat) (g : n = n) : h = h ∧ g = g := ⟨rfl, rfl⟩
 theorem twice {α : Type} [Sized α] [Sized α] : Sized.size α = Sized.size α := rfl
-theorem shown {α β : Type} [Sized α] [Sized β] (a : Of α ‹_›) : ∀ b : Of β ‹_›, (a, b) = (a, b) := fun _ => rfl
+theorem shown {α β : Type} [Sized α] [Sized β] (a : Of α ‹_›) : ∀ _ : Of β ‹_›, a = a := fun _ => rfl
 theorem shown_last {α β : Type} [Sized α] [Sized β] : Of α ‹_› × Of β ‹_› → True := fun _ => trivial
 theorem named {α : Type} [s : Sized α] (a : Of α s) : a = a := rfl
 theorem arrows (n : Nat) : Nat → ∀ n m : Nat, n = m → m = n := fun _ _ _ => Eq.symm
@@ -50,8 +50,8 @@ set_option pp.funBinderTypes true
 set_option pp.deepTerms true
 run_meta
   let printed ← NAMES.mapM fun (name : String) => do
-    let constant ← mkConstWithLevelParams name.toName
-    let (signature, _) ← delabCore constant (delab := Delaborator.delabConstWithSignature (universes := false))
+    let term ← mkConstWithLevelParams name.toName
+    let (signature, _) ← delabCore term (delab := Delaborator.delabConstWithSignature (universes := false))
     return (← ppTerm signature).pretty 90
   IO.println (toJson printed)
 """

@@ -16,6 +16,7 @@ MARK = "…"
 Linked = Token | tuple[str, str, str]
 """A token, and what it names if anything."""
 
+_AFTER_PROOF = re.compile(r"\s*([:)])")
 _BETWEEN_STEPS = re.compile(r"[\s;]*")
 
 
@@ -148,12 +149,18 @@ def _linked(module: Module, start: int, end: int) -> list[Linked]:
 def _cut(module: Module, start: int, end: int, cuts: Sequence[Proof]) -> Iterator[Linked]:
     for cut in cuts:
         yield from _linked(module, start, cut.span[0])
-        if cut.claim:
-            yield from [("op", "("), ("elided", MARK), *tokens(f" : {cut.claim})")]
-        else:
-            yield "elided", MARK
+        yield from _mark(cut, module.text or "")
         start = cut.span[1]
     yield from _linked(module, start, end)
+
+
+def _mark(cut: Proof, text: str) -> list[Token]:
+    """Its claim takes the brackets that are there, and gives way to one that is written."""
+    after = _AFTER_PROOF.match(text, cut.span[1]) if text.endswith("(", 0, cut.span[0]) else None
+    if not cut.claim or (after and after[1] == ":"):
+        return [("elided", MARK)]
+    claimed = [("elided", MARK), *tokens(f" : {cut.claim}")]
+    return claimed if after else [("op", "("), *claimed, ("op", ")")]
 
 
 def _ending_in_mark(stream: list[Linked]) -> list[Linked]:

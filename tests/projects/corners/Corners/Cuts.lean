@@ -5,6 +5,8 @@ theorem cutPositive : 0 < 5 := by decide
 theorem cutExists : ∃ keepWitness : Nat, 4 < keepWitness := ⟨5, by decide⟩
 
 noncomputable def chosen : Nat := Classical.choose cutExists
+noncomputable def chosenByTactic : Nat := Classical.choose (by exact cutExists)
+noncomputable def chosenAsWritten : Nat := Classical.choose (by exact cutExists : ∃ n, 4 < n)
 noncomputable def chosenByDot : Nat := cutExists.choose
 def inferred : { n : Nat // 0 < n } := ⟨_, cutPositive⟩
 

@@ -49,6 +49,11 @@ def decidesValue (parent : TermInfo) (type : Expr) : MetaM Bool := do
   if !application.getAppFn.isConst || (← Meta.isConstructorApp application) then return false
   return (← Meta.whnfR type).isAppOf ``Exists || (← takesDataFromProofs application)
 
+def claimOf (parent? : Option TermInfo) (type : Expr) : MetaM (Option String) := do
+  let type ← instantiateMVars type
+  unless ← parent?.toList.anyM (decidesValue · type) do return none
+  return " ".intercalate (((← Meta.ppExpr type).pretty 10000).splitOn "\n" |>.map (·.trimAscii.toString))
+
 def isByBlock (stx : Syntax) : Bool := stx.isOfKind ``Term.byTactic || stx.isOfKind ``Term.byTactic'
 
 inductive Work where
@@ -80,10 +85,7 @@ partial def findProofs (kept : Array Span) (context? : Option ContextInfo) (pare
         if term.isBinder || (term.stx.isIdent && term.expr.getAppFn.isFVar) then return
         if term.stx.isOfKind ``Term.hole || term.stx.isOfKind ``Term.syntheticHole then return
         if ← holds (term.runMetaM context (Meta.isProof term.expr)) then
-          let claim ← (term.runMetaM context do
-            let type ← instantiateMVars (← Meta.inferType term.expr)
-            unless ← parent?.toList.anyM (decidesValue · type) do return none
-            return some (" ".intercalate (((← Meta.ppExpr type).pretty 10000).splitOn "\n" |>.map (·.trimAscii.toString)))).toBaseIO
+          let claim ← (term.runMetaM context do claimOf parent? (← Meta.inferType term.expr)).toBaseIO
           modify fun found => { found with proofs := found.proofs.push { span, claim := claim.toOption.join } }
           return
         modify fun found => { found with data := found.data.insert span }
@@ -92,7 +94,10 @@ partial def findProofs (kept : Array Span) (context? : Option ContextInfo) (pare
         let isTactic := step.stx matches .node .. && !step.stx.isOfKind nullKind && !isDecreasing step.stx
         match ← if isTactic then workOf context step else pure none with
         | some .proves =>
-          modify fun found => { found with proofs := found.proofs.push { span, step := !isByBlock step.stx } }
+          let claim ← EIO.toBaseIO <| context.runMetaM {} <| step.goalsBefore.findSomeM? fun goal =>
+            goal.withContext do claimOf parent? (← goal.getType)
+          let proof := { span, claim := claim.toOption.join, step := !isByBlock step.stx }
+          modify fun found => { found with proofs := found.proofs.push proof }
           return
         | some work =>
           modify fun found => { found with data := found.data.insert span }
@@ -112,12 +117,54 @@ structure Elaboration where
 def isCheck (command : Syntax) : Bool :=
   command[1].isOfKind ``Command.example || [``Command.check, ``Command.print].contains command.getKind
 
-/--
-With `quick`, theorems are not proved and the kernel checks nothing, which rarely changes how a
-definition elaborates; when it does, there is an error. Elaboration stops at the offset `until?`.
--/
-def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options) (quick : Bool)
-    (until? : Option Nat) : IO Elaboration := do
+def declaresNoProgram (command : Syntax) : Bool :=
+  [``Command.declaration, ``Command.mutual, ``Command.deriving].contains command.getKind
+    && (outermost (·.isOfKind ``Command.meta) command).isEmpty
+
+/-- What is left out rarely changes how a definition elaborates. When it does, there is an error. -/
+inductive Haste where
+  /-- As `some`, and only what extends Lean is compiled. -/
+  | most
+  /-- Theorems are not proved, and the kernel checks nothing. -/
+  | some
+  | none
+  deriving BEq
+
+/-- Up to the offset `until?`, or the first error. -/
+def elaborateBody (input : InputContext) (start : ModuleParserState) (env : Environment) (options : Options)
+    (until? : Option Nat) (haste : Haste) : IO Elaboration := do
+  let options := options.setBool `debug.skipKernelTC (haste != .none) |>.setBool `debug.proofAsSorry (haste != .none)
+  let compile ← compileDeclsRef.get
+  let mut state := Command.mkState env {} options
+  let mut position := start
+  let mut commands := #[]
+  let mut proofs := #[]
+  let mut errors := #[]
+  while errors.isEmpty && until?.all (position.pos.byteIdx < ·) do
+    let scope := state.scopes.head!
+    let context := { env := state.env, options := scope.opts, currNamespace := scope.currNamespace, openDecls := scope.openDecls }
+    let (command, next, messages) := parseCommand input context position {}
+    if isTerminalCommand command then break
+    commands := commands.push command
+    unless isCheck command do
+      if haste == .most && declaresNoProgram command then compileDeclsRef.set fun _ _ => pure ()
+      let action : Command.CommandElabM Unit := Command.elabCommandTopLevel command
+      let run := action
+        { cmdPos := position.pos, fileName := input.fileName, fileMap := input.fileMap, snap? := none, cancelTk? := none }
+      let before := { state with messages, infoState := { enabled := true } }
+      (_, state) ← (StateRefT'.run run before).toIO fun _ => .userError "elaboration was interrupted"
+      compileDeclsRef.set compile
+      unless command.getPos?.any (String.Pos.Raw.get input.fileMap.source · == '#') do
+        for message in state.messages.toList.filter (·.severity == .error) do
+          errors := errors.push s!"line {message.pos.line}: {← message.data.toString}"
+      let trees := state.infoState.substituteLazy.get.trees
+      let (_, found) ← (trees.forM (findProofs (patternsIn command) none none)).run {}
+      proofs := proofs ++ found.proofs.filter fun proof => !found.data.any proof.span.encloses
+    position := next
+  return { passages := passagesOf commands, proofs, errors }
+
+def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options) (until? : Option Nat) :
+    IO Elaboration := do
   let input := mkInputContext (← IO.FS.readFile file) file.toString
   let (header, start, messages) ← parseHeader input
   let header : HeaderSyntax := header
@@ -127,32 +174,10 @@ def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options)
   if let some error := messages.toList.find? (·.severity == .error) then
     return { passages := #[], proofs := #[], errors := #[← error.data.toString] }
   Command.lintersRef.set #[]
-  let options := (← Language.Lean.reparseOptions options)
-    |>.setBool `debug.skipKernelTC quick |>.setBool `debug.proofAsSorry quick
-  let mut state := Command.mkState env {} options
-  let mut position := start
-  let mut commands := #[]
-  let mut proofs := #[]
-  let mut errors := #[]
-  while until?.all (position.pos.byteIdx < ·) do
-    let scope := state.scopes.head!
-    let context := { env := state.env, options := scope.opts, currNamespace := scope.currNamespace, openDecls := scope.openDecls }
-    let (command, next, messages) := parseCommand input context position {}
-    if isTerminalCommand command then break
-    commands := commands.push command
-    unless isCheck command do
-      let action : Command.CommandElabM Unit := Command.elabCommandTopLevel command
-      let run := action
-        { cmdPos := position.pos, fileName := input.fileName, fileMap := input.fileMap, snap? := none, cancelTk? := none }
-      let before := { state with messages, infoState := { enabled := true } }
-      (_, state) ← (StateRefT'.run run before).toIO fun _ => .userError "elaboration was interrupted"
-      unless command.getPos?.any (String.Pos.Raw.get input.fileMap.source · == '#') do
-        for message in state.messages.toList.filter (·.severity == .error) do
-          errors := errors.push s!"line {message.pos.line}: {← message.data.toString}"
-      let trees := state.infoState.substituteLazy.get.trees
-      let (_, found) ← (trees.forM (findProofs (patternsIn command) none none)).run {}
-      proofs := proofs ++ found.proofs.filter fun proof => !found.data.any proof.span.encloses
-    position := next
-  return { passages := passagesOf commands, proofs, errors }
+  let attempt := elaborateBody input start env (← Language.Lean.reparseOptions options) until?
+  for haste in [Haste.most, .some] do
+    let result ← attempt haste
+    if result.errors.isEmpty then return result
+  attempt .none
 
 end Proofpress
