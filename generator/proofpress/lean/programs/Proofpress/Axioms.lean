@@ -22,7 +22,9 @@ def successors (env : Environment) (info : ConstantInfo) : Array Name :=
   if info matches .opaqueInfo _ && env.contains written then (directReferences info).push written
   else directReferences info
 
-def extend (closure : AxiomClosure) (env : Environment) (roots : Array Name) : AxiomClosure := Id.run do
+/-- `walked` has the constants in some values. -/
+def extend (closure : AxiomClosure) (env : Environment) (roots : Array Name)
+    (walked : Std.HashMap Name (Array Name)) : AxiomClosure := Id.run do
   let ⟨axioms, reached⟩ := closure
   let mut axioms := axioms
   let mut reached := reached
@@ -40,7 +42,9 @@ def extend (closure : AxiomClosure) (env : Environment) (roots : Array Name) : A
         reached := reached.insert name (1 <<< axioms.size)
         axioms := axioms.push name
       else reached := reached.insert name 0
-      let used := successors env info
+      let used := match info, walked[name]? with
+        | .thmInfo _, some inValue => constantsIn #[info.type] ++ inValue
+        | _, _ => successors env info
       stack := used.foldl (init := (name, some used) :: stack) fun stack next =>
         if reached.contains next then stack else (next, none) :: stack
   let mut grew := true

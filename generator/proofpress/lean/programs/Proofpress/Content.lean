@@ -33,9 +33,12 @@ structure Content where
   holdsProof : Bool := false
   /-- The helpers and consequences whose references it has taken for its own. -/
   lent : NameSet := {}
+  /-- The constants in its value if that is a proof, which need not be walked again. -/
+  inValue : Option (Array Name) := none
 
 /-- What one declaration finds out for the next. It holds within one run of `MetaM`. -/
 structure Memo where
+  roles : Std.HashMap Name Role := {}
   constants : Std.HashMap Name Nature := {}
   /-- By the innermost binder around a term, and the term. -/
   terms : Std.HashMap (Option Expr × Expr) Nature := {}
@@ -68,6 +71,12 @@ structure State extends Content where
   proofs : Array Expr := #[]
 
 abbrev M := ReaderT Context (StateRefT State MetaM)
+
+def roleOf (name : Name) : M Role := do
+  let { library, memo, .. } ← read
+  if let some role := (← memo.get).roles[name]? then return role
+  let role := library.role name
+  memo.modifyGet fun memo => (role, { memo with roles := memo.roles.insert name role })
 
 def natureOfType (type : Expr) : M Nature := do
   let subsingletons := (← read).subsingletons
@@ -264,17 +273,18 @@ partial def binding (name : Name) (type value body : Expr) : M Nat := do
 
 partial def constant (name : Name) (levels : List Level) : M Nat := do
   let { library, owner, .. } ← read
-  let info ← getConstInfo name
-  let isMember := (typeOfMember? library.env info).isSome
-  match library.role name with
+  let isMember (info : ConstantInfo) := (typeOfMember? library.env info).isSome
+  match ← roleOf name with
   | .declaration => reference name name levels
-  | .helper => unfold info levels
+  | .helper => unfold (← getConstInfo name) levels
   | .part parent =>
+    if parent != owner.name then return ← reference parent name levels
     -- Renaming a `where` helper is like renaming a binder.
-    if parent == owner.name && !isMember then unfold info levels else reference parent name levels
+    let info ← getConstInfo name
+    if isMember info then reference parent name levels else unfold info levels
   | .consequence parent =>
-    let number ← reference parent name levels
-    if isMember || isAuxRecursor library.env name || isNoConfusion library.env name then
+    let (number, info) := (← reference parent name levels, ← getConstInfo name)
+    if isMember info || isAuxRecursor library.env name || isNoConfusion library.env name then
       setAside (.const name levels)
       return number
     emit s!"g {number} {← unfold info levels}"
@@ -309,13 +319,16 @@ end
 
 /-- Notes what the erased proofs refer to, through every helper that they use. -/
 def referFromProofs : M Unit := do
-  let library := (← read).library
-  let mut pending := (constantsIn (← get).proofs).toList
+  let value? := (← read).owner.value? (allowOpaque := true)
+  let (whole, others) := (← get).proofs.partition (some · == value?)
+  let inValue := constantsIn whole
+  unless whole.isEmpty do modify ({ · with inValue })
+  let mut pending := (inValue ++ constantsIn others).toList
   let mut lent : NameSet := {}
   repeat
     let name :: rest := pending | break
     pending := rest
-    let role := library.role name
+    let role ← roleOf name
     match role with
     | .declaration => refer name Site.proof
     | .part owner | .consequence owner => refer owner Site.proof

@@ -18,11 +18,13 @@ structure Catalogue where
   closure : AxiomClosure := {}
   targets : Std.HashMap Name Target := {}
 
-def Catalogue.extend (catalogue : Catalogue) (library : Library) (names : Array Name) : IO Catalogue := do
+def Catalogue.extend (catalogue : Catalogue) (reading : Reading) (names : Array Name) : IO Catalogue := do
+  let library := reading.library
   let ⟨closure, targets⟩ := catalogue
   let wholes := names.filter (!targets.contains ·) |>.map fun name =>
     (name, #[name] ++ library.partsOf name ++ Content.defaultsOf library.env name)
-  let closure := closure.extend library.env (wholes.flatMap (·.2))
+  let walked := reading.declarations.filterMap fun this => this.inValue.map (this.name, ·)
+  let closure := closure.extend library.env (wholes.flatMap (·.2)) (.ofArray walked)
   let targets ← wholes.foldlM (init := targets) fun targets (name, whole) => do
     let some info := library.env.find? name | throw (.userError s!"unknown constant {name}")
     let fields := #[toString (library.moduleOf name), toString name, toString (writtenName name), library.kindOf info]
@@ -50,9 +52,9 @@ def Reading.describe (reading : Reading) (project : Project) (catalogue : Catalo
   let library := reading.library
   let referred := reading.declarations.foldl (init := Std.HashSet.ofArray (reading.folded.map (·.2)))
     fun referred this => this.uses.fold (fun referred name _ => referred.insert name) (referred.insert this.name)
-  let catalogue ← catalogue.extend library referred.toArray
+  let catalogue ← catalogue.extend reading referred.toArray
   let axioms := Std.HashSet.ofArray (referred.toArray.flatMap (catalogue.targets[·]!.axioms))
-  let catalogue ← catalogue.extend library axioms.toArray
+  let catalogue ← catalogue.extend reading axioms.toArray
   let names := (referred.union axioms).toArray.qsort Name.quickLt
   let numbers := Std.HashMap.ofList names.zipIdx.toList
   let number (name : Name) := numbers.getD name 0

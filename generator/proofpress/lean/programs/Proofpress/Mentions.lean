@@ -24,11 +24,11 @@ unsafe def Mentions.add (found : Mentions) (term : @& Expr) (isEntered := false)
   | _, false =>
     let (⟨names, named, visited⟩, address) := (found, (ptrAddrUnsafe term >>> 3).toNat)
     if visited.contains address then ⟨names, named, visited⟩ else add ⟨names, named, visited.insert address⟩ term true
-  | .app function argument, true => (found.add function function.isApp).add argument
+  | .app function argument, true => (found.add function (function matches .app ..)).add argument
   | .lam _ type body _, true | .forallE _ type body _, true => (found.add type).add body
   | .letE _ type value body _, true => ((found.add type).add value).add body
 
-/-- As `getUsedConstants`, in a third of the time. It misses the structure of a primitive projection,
+/-- As `getUsedConstants`, in half the time. It misses the structure of a primitive projection,
 which is reached through the type of what is projected. -/
 def constantsIn (terms : Array Expr) : Array Name := unsafe (terms.foldl (Mentions.add · ·) {}).names
 

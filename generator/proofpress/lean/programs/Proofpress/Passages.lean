@@ -60,14 +60,13 @@ def isLocalCommand (command : Syntax) : Bool :=
   !command.isOfKind ``Command.declaration && !command.isOfKind ``Command.mutual
     && !command.isOfKind ``Command.in && !(outermost (·.isOfKind ``Term.local) command).isEmpty
 
-def isKernelSwitch (name : Name) : Bool :=
-  name.eraseMacroScopes matches .str _ "skipKernelTC" | .str _ "addDeclWithoutChecking"
+def isKernelSwitch (name : Name) : Bool := name.anyS fun word => word == "skipKernelTC" || word == "addDeclWithoutChecking"
 
 partial def namesSwitch : Syntax → Bool
-  | .ident _ _ name _ => name.components.any isKernelSwitch
+  | .ident _ _ name _ => isKernelSwitch name
   | .atom _ text => text.startsWith "`" && text.endsWith "skipKernelTC"
   | stx@(.node _ _ children) =>
-    let closes := stx[0].getAtomVal == "set_option" && stx[3].getAtomVal == "false"
+    let closes := children.size > 3 && stx[0].getAtomVal == "set_option" && stx[3].getAtomVal == "false"
     children.any namesSwitch (start := if closes then 4 else 0)
   | .missing => false
 
@@ -100,7 +99,7 @@ def Scope.note (scope : Scope) (command : Syntax) : Scope :=
       { names := (bindersOf binder).map (·.name) |>.filter (!·.isAnonymous), kinds := kindsIn binder,
         mentioned := (namesIn binder).map (·.getRoot) }
   else #[]
-  let setsSwitch := command.isOfKind ``Command.set_option && isKernelSwitch command[1].getId
+  let setsSwitch := command.isOfKind ``Command.set_option && command[1].getId.eraseMacroScopes == `debug.skipKernelTC
   { scope with
     commands := scope.commands ++ (spanOf? command).toArray, variables := scope.variables ++ variables
     opened := scope.opened ++ namespacesOpened command, interpreters := scope.interpreters ++ localInterpreters command

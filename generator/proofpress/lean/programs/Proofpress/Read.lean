@@ -37,6 +37,7 @@ structure Declaration where
   takeovers : Array (String × Name) := #[]
   about : Option (Array Name) := none
   lent : NameSet := {}
+  inValue : Option (Array Name) := none
 
 structure Reading where
   /-- As the module sees it. -/
@@ -201,7 +202,7 @@ def Reader.read (reader : Reader) (info : ConstantInfo) (passage? : Option Passa
   let meant := content.sites.toArray.filter (·.2 &&& (Site.statement ||| Site.body) != 0) |>.map (·.1) |>.qsort Name.lt
   let isClassValued := kind != "instance" && !isProof && (← attempt "" (isClass? info.type)) matches .ok (some _)
   return {
-    unwritten, autoBound, lent := content.lent
+    unwritten, autoBound, lent := content.lent, inValue := content.inValue
     shadows := own.elim #[] fun passage => reader.shadows info.name passage.scope passage.names meant
     about := if isClassValued || kind == "instance" then conclusionOf library info else none
     takeovers := if kind != "notation" && !isInterpreter info then #[] else

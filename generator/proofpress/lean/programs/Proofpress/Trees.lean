@@ -15,14 +15,15 @@ def spanOf? (stx : Syntax) : Option Span :=
 def Span.encloses (outer inner : Span) : Bool := outer.1 ≤ inner.1 && inner.2 ≤ outer.2
 
 /-- The outermost nodes that satisfy a test, outside quotations. -/
-partial def outermost (test : Syntax → Bool) (stx : Syntax) (found : Array Syntax := #[]) : Array Syntax :=
-  if test stx then found.push stx
-  else if stx.isQuot then found
-  else stx.getArgs.foldl (fun found child => outermost test child found) found
+@[specialize] partial def outermost (test : Syntax → Bool) (stx : Syntax) (found : Array Syntax := #[]) : Array Syntax :=
+  if test stx then found.push stx else match stx with
+    | .node _ kind children =>
+      if kind != nullKind && stx.isQuot then found else children.foldl (fun found child => outermost test child found) found
+    | _ => found
 
 partial def kindsIn (stx : Syntax) (skip : Syntax → Bool := fun _ => false) : Array Name :=
   (go {} stx).toArray
-where go (kinds : NameSet) : Syntax → NameSet
+where go (kinds : Std.HashSet Name) : Syntax → Std.HashSet Name
   | stx@(.node _ kind children) => if skip stx then kinds else children.foldl go (kinds.insert kind)
   | .ident .. => kinds.insert identKind
   | _ => kinds
