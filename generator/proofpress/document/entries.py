@@ -47,6 +47,11 @@ def short_name(declaration: Declaration, code: Code) -> str:
     return ".".join(parts[-2:]) if parts[-1].isdigit() or len(parts[-1]) <= 2 else parts[-1]
 
 
+def _published_page(docs: Mapping[str, str], module: str) -> str | None:
+    base = next((docs[prefix] for prefix in reversed(prefixes(module)) if prefix in docs), None)
+    return base and f"{base.rstrip('/')}/{quote('/'.join(unescaped(module)))}.html"
+
+
 class Entries:
     """Makes the entries of one document, and gathers the places that they link to."""
 
@@ -56,9 +61,8 @@ class Entries:
         self.source_url = source_url
         self.graph = graph
         self.proofs = proofs
-        self.docs = {**PUBLISHED_DOCS, **docs}
         self.places: dict[str, Place] = {}
-        self._published = functools.cache(self._published_page)
+        self._published = functools.cache(functools.partial(_published_page, {**PUBLISHED_DOCS, **docs}))
         self._unwritten = Variables()
         # Neighbours mostly have the same.
         self._variables = functools.cache(plain_code)
@@ -192,10 +196,6 @@ class Entries:
         is_read = known is not None and known.module == home and known.is_read
         page = None if name in self.graph.own else self._published(home)
         self.places[name] = Place(home, is_read, page and f"{page}#{quote(name)}")
-
-    def _published_page(self, module: str) -> str | None:
-        base = next((self.docs[p] for p in reversed(prefixes(module)) if p in self.docs), None)
-        return base and f"{base.rstrip('/')}/{quote('/'.join(unescaped(module)))}.html"
 
     def _remarks(self, declaration: Declaration, code: Code) -> list[str]:
         remarks = [f"{gap[0].upper()}{gap[1:].rstrip('.')}." for gap in declaration.gaps]

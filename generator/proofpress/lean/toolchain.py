@@ -21,7 +21,8 @@ TESTED = "4.33.0"
 PROGRAMS = Path(__file__).parent / "programs"
 _LIBRARIES = {"Reader": ["-lleanshared"], "Workspace": ["-lLake_shared", "-lleanshared"]}
 # A Lean that was built without its own allocator spends a quarter of its time in glibc's.
-_ALLOCATOR = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=4000:glibc.malloc.mxfast=0"}
+_TUNED = ("tcache_count=4000", "mxfast=0", "hugetlb=1", f"top_pad={2**24}")
+_ALLOCATOR = {"GLIBC_TUNABLES": ":".join(f"glibc.malloc.{each}" for each in _TUNED)}
 
 
 class NotCompiledError(InputError):

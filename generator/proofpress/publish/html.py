@@ -86,7 +86,13 @@ class HtmlWriter:
         self._opinions = {
             each.id for _, part in self.parts if isinstance(part, Entry) for each in part.opinions
         }
-        self.address = functools.cache(self._address)
+        # A cached method would hold the document in a cycle, for the collector to find.
+        self._addresses: dict[str, str | None] = {}
+
+    def address(self, name: str) -> str | None:
+        if name not in self._addresses:
+            self._addresses[name] = self._address(name)
+        return self._addresses[name]
 
     def _address(self, name: str) -> str | None:
         place = self.document.places[name]

@@ -137,7 +137,7 @@ def elaborateBody (input : InputContext) (start : ModuleParserState) (env : Envi
   let compile ← compileDeclsRef.get
   let mut state := Command.mkState env {} options
   let mut position := start
-  let mut commands := #[]
+  let mut outline : Outline := {}
   let mut proofs := #[]
   let mut errors := #[]
   while errors.isEmpty && until?.all (position.pos.byteIdx < ·) do
@@ -145,7 +145,7 @@ def elaborateBody (input : InputContext) (start : ModuleParserState) (env : Envi
     let context := { env := state.env, options := scope.opts, currNamespace := scope.currNamespace, openDecls := scope.openDecls }
     let (command, next, messages) := parseCommand input context position {}
     if isTerminalCommand command then break
-    commands := commands.push command
+    outline := outline.add command
     unless isCheck command do
       if haste == .most && declaresNoProgram command then compileDeclsRef.set fun _ _ => pure ()
       let action : Command.CommandElabM Unit := Command.elabCommandTopLevel command
@@ -161,7 +161,7 @@ def elaborateBody (input : InputContext) (start : ModuleParserState) (env : Envi
       let (_, found) ← (trees.forM (findProofs (patternsIn command) none none)).run {}
       proofs := proofs ++ found.proofs.filter fun proof => !found.data.any proof.span.encloses
     position := next
-  return { passages := passagesOf commands, proofs, errors }
+  return { passages := outline.passages, proofs, errors }
 
 def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options) (until? : Option Nat) :
     IO Elaboration := do

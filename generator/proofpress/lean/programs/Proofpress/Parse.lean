@@ -63,16 +63,16 @@ def addLocalSyntax (env : Environment) (command : Syntax) (description : Name) :
   let entries := (parser.info.collectTokens []).map .token ++ [.parser category description leading parser 1000]
   return entries.foldl parserExtension.addLocalEntry env
 
-/-- The commands of a text, or the first error. `env` sees only what the module imports. -/
+/-- The passages of a text, or the first error. `env` sees only what the module imports. -/
 def parseModule (env : Environment) (input : InputContext) (options : Options) (module : Placement)
-    (entries : Array (ScopedEnvExtension.Entry ParserExtension.Entry)) : IO (Except String (Array Syntax)) := do
+    (entries : Array (ScopedEnvExtension.Entry ParserExtension.Entry)) : IO (Except String (Array Passage)) := do
   let offsetOf (name : Name) := module.byName[name]?.elim 0 fun placed =>
     (input.fileMap.ofPosition placed.ranges.range.pos).byteIdx
   let mut pending := timeline entries offsetOf
   let mut (_, position, _) ← parseHeader input
   let mut env := env
   let mut scopes : List ParserScope := [{ options }]
-  let mut commands := #[]
+  let mut outline : Outline := {}
   repeat
     let scope := scopes.headD {}
     let mut parsed := parseCommand input (scope.context env) position {}
@@ -83,7 +83,7 @@ def parseModule (env : Environment) (input : InputContext) (options : Options) (
     if let some message := messages.toList.head? then return .error (← message.toString)
     if isTerminalCommand command then break
     position := next
-    commands := commands.push command
+    outline := outline.add command
     let span := (spanOf? command).getD (0, 0)
     env := (pending.takeWhile (·.1 < span.2)).foldl (addParserEntry · ·.2) env
     pending := pending.dropWhile (·.1 < span.2)
@@ -107,6 +107,6 @@ def parseModule (env : Environment) (input : InputContext) (options : Options) (
           let offset := offsetOf placed.info.name
           if isSyntaxDescription placed.info && span.encloses (offset, offset + 1) then
             env ← addLocalSyntax env last placed.info.name
-  return .ok commands
+  return .ok outline.passages
 
 end Proofpress

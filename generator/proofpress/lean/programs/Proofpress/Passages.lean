@@ -178,21 +178,22 @@ partial def passagesIn (scope : Scope) (block : Option Nat) (wrappers : Array Na
     (passageOf scope block wrappers command).toArray
       ++ (outermost isDeclaration command).flatMap (passagesIn scope block inner)
 
-/-- In the order of the text; a passage comes before those inside it. -/
-def passagesOf (commands : Array Syntax) : Array Passage := Id.run do
-  let mut scopes : List Scope := [{}]
-  let mut passages := #[]
-  for command in commands do
-    let scope := scopes.headD {}
-    match scopeChange command with
-    | .push names =>
-      for name in names do
-        let outer := scopes.headD {}
-        scopes := { outer with «namespace» := outer.namespace ++ name } :: scopes
-    | .pop count => scopes := scopes.drop count
-    | .stay =>
-      passages := passages ++ passagesIn scope none #[] command
-      scopes := scope.after command :: scopes.tail
-  return passages
+/-- The commands so far. -/
+structure Outline where
+  scopes : List Scope := [{}]
+  /-- In the order of the text; a passage comes before those inside it. -/
+  passages : Array Passage := #[]
+
+def Outline.add (outline : Outline) (command : Syntax) : Outline :=
+  let ⟨scopes, passages⟩ := outline
+  let scope := scopes.headD {}
+  match scopeChange command with
+  | .push names =>
+    let enter (scopes : List Scope) (name : Name) :=
+      let outer := scopes.headD {}
+      { outer with «namespace» := outer.namespace ++ name } :: scopes
+    ⟨names.foldl enter scopes, passages⟩
+  | .pop count => ⟨scopes.drop count, passages⟩
+  | .stay => ⟨scope.after command :: scopes.tail, passages ++ passagesIn scope none #[] command⟩
 
 end Proofpress

@@ -271,7 +271,7 @@ def Project.read (project : Project) (name : Name) (file : System.FilePath) (opt
     | some passages => pure passages
     | none =>
       match ← parseModule (env.setMainModule name) input options placement project.tables.parsers[module]! with
-      | .ok commands => pure (passagesOf commands)
+      | .ok passages => pure passages
       | .error message => return .error message
   let env ← project.tables.narrowPrinter (project.tables.parsers[module]!.foldl addParserEntry env) (visible.push module)
   let reader : Reader := {
