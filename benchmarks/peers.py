@@ -37,6 +37,12 @@ def thrice(*arguments: str) -> Cost:
     return median(measure(*arguments) for _ in range(3))
 
 
+def cold(site: Path, *arguments: str) -> Cost:
+    forget()
+    shutil.rmtree(site, ignore_errors=True)
+    return measure(*arguments)
+
+
 def graph_of(folder: Path, *roots: str) -> Graph:
     return Project(folder, roots=roots).current().graph
 
@@ -68,10 +74,16 @@ class Race:
         row(f"doc-gen4 on {library}", cost, site=output / "doc")
         return cost
 
+    def side_by_side(self, library: str, site: Path, *arguments: str) -> tuple[Cost, Cost]:
+        """Ours runs both before and after the peer, since a machine's speed drifts."""
+        before, peer = cold(site, *arguments), self.peer(library)
+        return median([before, cold(site, *arguments), cold(site, *arguments)]), peer
+
     def batteries(self) -> None:
-        build, peer = ("build", f"--project={self.copy}"), self.peer("Batteries")
-        forget()
-        row("`build` of Batteries, cold", measure(*build), peer, self.copy / "_site")
+        build, site = ("build", f"--project={self.copy}"), self.copy / "_site"
+        ours, peer = self.side_by_side("Batteries", site, *build, "--root=Batteries")
+        row("`build` of the same library, cold", ours, peer, site)
+        row("with its linter too, as by default", median(cold(site, *build) for _ in range(3)), peer, site)
         row("again, with nothing changed", thrice(*build))
         with (self.copy / LEAF).open("a") as leaf:
             leaf.write("\ntheorem one_more (n : Nat) : n + 0 = n := rfl\n")
@@ -79,12 +91,12 @@ class Race:
         row("after a theorem is added to a leaf module", measure(*build))
 
     def std(self) -> None:
-        place, peer = (f"--project={self.empty}", "--root=Std"), self.peer("Std")
-        forget()
-        cold, graph = measure("build", *place), graph_of(self.empty, "Std")
-        row(f"`build` of `Std` ({len(graph.read):,} declarations), cold", cold, peer, self.empty / "_site")
+        place, site = (f"--project={self.empty}", "--root=Std"), self.empty / "_site"
+        ours, peer = self.side_by_side("Std", site, "build", *place)
+        graph = graph_of(self.empty, "Std")
+        row(f"`build` of `Std` ({len(graph.read):,} declarations), cold", ours, peer, site)
         forget("builds", "contents", "pages", "fonts", "sites")
-        shutil.rmtree(self.empty / "_site")
+        shutil.rmtree(site)
         row("the part of that after Lean", measure("build", *place))
         row("again, with nothing changed", thrice("build", *place))
         costs = []
