@@ -107,3 +107,13 @@ theorem skipped : ½ = 2 := rfl"""
     (tmp_path / "needed.txt").unlink()
     assert "could not be parsed" in project.graph["skipped"].gaps[0]
     assert project.status("main")["state"] == "unchecked"
+
+
+def test_an_option_of_the_same_name_does_not_close_the_switch(tmp_path):
+    option = "import Lean\nregister_option mine.skipKernelTC : Bool := { defValue := false }"
+    main = """import Demo.Option
+set_option debug.skipKernelTC true
+set_option mine.skipKernelTC false
+theorem main : 1 = 1 := rfl"""
+    project = LeanProject.made(tmp_path, {"Demo.lean": main, "Demo/Option.lean": option}).lake_build()
+    assert project.status("main")["state"] == "unchecked"

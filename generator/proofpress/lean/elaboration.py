@@ -21,13 +21,21 @@ class Elaboration(msgspec.Struct):
 
 
 def elaborate(workspace: Workspace, module: str, stop: int | None = None) -> Elaboration:
-    """Up to a byte offset."""
-    request = job(workspace, module) | {"package": workspace.source(module).package, "stop": stop}
-    try:
-        with ReaderProcess(workspace, [module], request) as process:
-            return process.receive(Elaboration)
-    except ReaderStoppedError as error:
-        return Elaboration(errors=[str(error)])
+    """Up to a byte offset. Proving the theorems is slow, so it is done only if all else fails."""
+    for quick in (True, False):
+        request = job(workspace, module) | {
+            "package": workspace.source(module).package,
+            "quick": quick,
+            "stop": stop,
+        }
+        try:
+            with ReaderProcess(workspace, [module], request) as process:
+                result = process.receive(Elaboration)
+        except ReaderStoppedError as error:
+            result = Elaboration(errors=[str(error)])
+        if not result.errors:
+            break
+    return result
 
 
 def find_proofs(workspace: Workspace, modules: Sequence[Module]) -> dict[str, ModuleProofs]:

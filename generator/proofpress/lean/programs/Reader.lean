@@ -34,6 +34,7 @@ inductive Question where
 
 structure ElaborationJob extends Job where
   package : Option String
+  quick : Bool
   stop : Option Nat
   deriving FromJson
 
@@ -124,7 +125,7 @@ unsafe def run : IO Unit := do
   let arts := setup.artifacts.foldl (fun table (name, files) => table.insert name files) {}
   if let some job := setup.elaborate then
     let module := { name := job.name, package? := job.package, importArts := arts, plugins := setup.plugins.map fun (path : FilePath) => path }
-    reply (toJson (← elaborate module job.file job.leanOptions job.stop))
+    reply (toJson (← elaborate module job.file job.leanOptions job.quick job.stop))
   else
     let imports := setup.imports.map ({ module := · })
     let imported := importModules imports {} (plugins := setup.plugins.map fun (path : FilePath) => path) (leakEnv := true) (loadExts := true) (arts := arts)

@@ -117,54 +117,12 @@ structure Elaboration where
 def isCheck (command : Syntax) : Bool :=
   command[1].isOfKind ``Command.example || [``Command.check, ``Command.print].contains command.getKind
 
-def declaresNoProgram (command : Syntax) : Bool :=
-  [``Command.declaration, ``Command.mutual, ``Command.deriving].contains command.getKind
-    && (outermost (·.isOfKind ``Command.meta) command).isEmpty
-
-/-- What is left out rarely changes how a definition elaborates. When it does, there is an error. -/
-inductive Haste where
-  /-- As `some`, and only what extends Lean is compiled. -/
-  | most
-  /-- Theorems are not proved, and the kernel checks nothing. -/
-  | some
-  | none
-  deriving BEq
-
-/-- Up to the offset `until?`, or the first error. -/
-def elaborateBody (input : InputContext) (start : ModuleParserState) (env : Environment) (options : Options)
-    (until? : Option Nat) (haste : Haste) : IO Elaboration := do
-  let options := options.setBool `debug.skipKernelTC (haste != .none) |>.setBool `debug.proofAsSorry (haste != .none)
-  let compile ← compileDeclsRef.get
-  let mut state := Command.mkState env {} options
-  let mut position := start
-  let mut outline : Outline := {}
-  let mut proofs := #[]
-  let mut errors := #[]
-  while errors.isEmpty && until?.all (position.pos.byteIdx < ·) do
-    let scope := state.scopes.head!
-    let context := { env := state.env, options := scope.opts, currNamespace := scope.currNamespace, openDecls := scope.openDecls }
-    let (command, next, messages) := parseCommand input context position {}
-    if isTerminalCommand command then break
-    outline := outline.add command
-    unless isCheck command do
-      if haste == .most && declaresNoProgram command then compileDeclsRef.set fun _ _ => pure ()
-      let action : Command.CommandElabM Unit := Command.elabCommandTopLevel command
-      let run := action
-        { cmdPos := position.pos, fileName := input.fileName, fileMap := input.fileMap, snap? := none, cancelTk? := none }
-      let before := { state with messages, infoState := { enabled := true } }
-      (_, state) ← (StateRefT'.run run before).toIO fun _ => .userError "elaboration was interrupted"
-      compileDeclsRef.set compile
-      unless command.getPos?.any (String.Pos.Raw.get input.fileMap.source · == '#') do
-        for message in state.messages.toList.filter (·.severity == .error) do
-          errors := errors.push s!"line {message.pos.line}: {← message.data.toString}"
-      let trees := state.infoState.substituteLazy.get.trees
-      let (_, found) ← (trees.forM (findProofs (patternsIn command) none none)).run {}
-      proofs := proofs ++ found.proofs.filter fun proof => !found.data.any proof.span.encloses
-    position := next
-  return { passages := outline.passages, proofs, errors }
-
-def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options) (until? : Option Nat) :
-    IO Elaboration := do
+/--
+With `quick`, theorems are not proved and the kernel checks nothing, which rarely changes how a
+definition elaborates; when it does, there is an error. Elaboration stops at the offset `until?`.
+-/
+def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options) (quick : Bool)
+    (until? : Option Nat) : IO Elaboration := do
   let input := mkInputContext (← IO.FS.readFile file) file.toString
   let (header, start, messages) ← parseHeader input
   let header : HeaderSyntax := header
@@ -174,10 +132,32 @@ def elaborate (setup : ModuleSetup) (file : System.FilePath) (options : Options)
   if let some error := messages.toList.find? (·.severity == .error) then
     return { passages := #[], proofs := #[], errors := #[← error.data.toString] }
   Command.lintersRef.set #[]
-  let attempt := elaborateBody input start env (← Language.Lean.reparseOptions options) until?
-  for haste in [Haste.most, .some] do
-    let result ← attempt haste
-    if result.errors.isEmpty then return result
-  attempt .none
+  let options := (← Language.Lean.reparseOptions options)
+    |>.setBool `debug.skipKernelTC quick |>.setBool `debug.proofAsSorry quick
+  let mut state := Command.mkState env {} options
+  let mut position := start
+  let mut outline : Outline := {}
+  let mut proofs := #[]
+  let mut errors := #[]
+  while until?.all (position.pos.byteIdx < ·) do
+    let scope := state.scopes.head!
+    let context := { env := state.env, options := scope.opts, currNamespace := scope.currNamespace, openDecls := scope.openDecls }
+    let (command, next, messages) := parseCommand input context position {}
+    if isTerminalCommand command then break
+    outline := outline.add command
+    unless isCheck command do
+      let action : Command.CommandElabM Unit := Command.elabCommandTopLevel command
+      let run := action
+        { cmdPos := position.pos, fileName := input.fileName, fileMap := input.fileMap, snap? := none, cancelTk? := none }
+      let before := { state with messages, infoState := { enabled := true } }
+      (_, state) ← (StateRefT'.run run before).toIO fun _ => .userError "elaboration was interrupted"
+      unless command.getPos?.any (String.Pos.Raw.get input.fileMap.source · == '#') do
+        for message in state.messages.toList.filter (·.severity == .error) do
+          errors := errors.push s!"line {message.pos.line}: {← message.data.toString}"
+      let trees := state.infoState.substituteLazy.get.trees
+      let (_, found) ← (trees.forM (findProofs (patternsIn command) none none)).run {}
+      proofs := proofs ++ found.proofs.filter fun proof => !found.data.any proof.span.encloses
+    position := next
+  return { passages := outline.passages, proofs, errors }
 
 end Proofpress
