@@ -28,7 +28,7 @@ unsafe def Mentions.add (found : Mentions) (term : @& Expr) (isEntered := false)
   | .lam _ type body _, true | .forallE _ type body _, true => (found.add type).add body
   | .letE _ type value body _, true => ((found.add type).add value).add body
 
-/-- As `getUsedConstants`, in half the time. It misses the structure of a primitive projection,
+/-- As `getUsedConstants`, but for many terms, and quicker. It misses the structure of a primitive projection,
 which is reached through the type of what is projected. -/
 def constantsIn (terms : Array Expr) : Array Name := unsafe (terms.foldl (Mentions.add · ·) {}).names
 
