@@ -24,10 +24,6 @@ def plain_code(text: str, lean: bool = True) -> Code:
     return code_from(tokens(text) if lean else [("text", text)])
 
 
-def code_from(stream: Iterable[Token]) -> Code:
-    return _code(stream)
-
-
 def code_of(declaration: Declaration, module: Module, found: ModuleProofs | None) -> Code:
     """`found` is what elaborating the module found, if it was elaborated."""
     code = _code_of(declaration, module, found)
@@ -42,13 +38,13 @@ def _code_of(declaration: Declaration, module: Module, found: ModuleProofs | Non
     start = _after_docstring(module.text, start, end)
     if declaration.is_proved and declaration.value:
         stream = _ending_in_mark(_linked(module, start, declaration.value[0]))
-        code = _code(stream, _indent(module.text, start))
+        code = code_from(stream, _indent(module.text, start))
         code.proof_elided = True
         return code
     is_exact = found is not None and not found.failure
     inside = _proofs_within(found.proofs, start, end) if found and declaration.needs_elaboration else []
     cuts = merged([*inside, *map(Proof, declaration.decreasing)], module.text)
-    code = _code(_cut(module, start, end, cuts), _indent(module.text, start))
+    code = code_from(_cut(module, start, end, cuts), _indent(module.text, start))
     code.proofs_cut = len(cuts)
     code.text_cut = "unread" if declaration.needs_elaboration and not is_exact else None
     if declaration.elaborated:
@@ -60,7 +56,7 @@ def elaborated_code(declaration: Declaration) -> Code:
     heading = f"{declaration.kind} {declaration.statement or declaration.plain_name}"
     text = declaration.elaborated or heading
     stream = [_elaborated_token(declaration, *token) for token in tokens(text)]
-    code = _code(_ending_in_mark(stream) if declaration.is_proved else stream)
+    code = code_from(_ending_in_mark(stream) if declaration.is_proved else stream)
     code.source = "statement"
     code.proof_elided = declaration.is_proved
     return code
@@ -68,7 +64,7 @@ def elaborated_code(declaration: Declaration) -> Code:
 
 def printed_code(declaration: Declaration, text: str) -> Code:
     """Some text that Lean printed for a declaration."""
-    return _code(_elaborated_token(declaration, *token) for token in tokens(text))
+    return code_from(_elaborated_token(declaration, *token) for token in tokens(text))
 
 
 def line_count(graph: Graph, names: Iterable[str]) -> int:
@@ -170,7 +166,7 @@ def _ending_in_mark(stream: list[Linked]) -> list[Linked]:
     return [*stream, ("text", "\n  " if ends_in_comment else " "), ("elided", f":= {MARK}")]
 
 
-def _code(stream: Iterable[Linked], indent: int = 0) -> Code:
+def code_from(stream: Iterable[Linked], indent: int = 0) -> Code:
     line: list[Token] = []
     lines, links = [line], []
     for token in stream:
